@@ -1,0 +1,20 @@
+import { once } from 'node:events';
+
+/** Prints a line of results, and waits while the reader of standard output is behind. */
+export async function printLine(line: string): Promise<void> {
+  if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain');
+}
+
+export function printJson(value: unknown): Promise<void> {
+  return printLine(JSON.stringify(value));
+}
+
+/** Forums' text must not steer the terminal, so control characters become spaces. */
+export function plain(text: string): string {
+  return text.replace(/\p{Cc}+/gu, ' ');
+}
+
+/** Says something to the person, apart from the results. */
+export function tell(message: string): void {
+  process.stderr.write(`${plain(message)}\n`);
+}
