@@ -1,0 +1,4 @@
+import { record } from './record';
+
+/** In order. A released migration never changes: add another to the end. */
+export const MIGRATIONS: readonly string[] = [record];

@@ -1,0 +1,117 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { codeOf, isUnburyError, messageOf, UnburyError } from '#core/errors';
+import { migrate } from './migrate';
+
+const DATABASE_FILE = 'unbury.db';
+const BUSY_TIMEOUT_MS = 30_000;
+
+/** One SQLite connection that prepares each statement once. Parameters are positional, or one object of named ones. */
+export class Store {
+  readonly #statements = new Map<string, Database.Statement>();
+
+  constructor(
+    readonly db: Database.Database,
+    readonly folder: string,
+  ) {}
+
+  all<Row>(sql: string, ...parameters: unknown[]): Row[] {
+    return this.#prepare(sql)
+      .pluck(false)
+      .all(...parameters) as Row[];
+  }
+
+  get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
+    return this.#prepare(sql)
+      .pluck(false)
+      .get(...parameters) as Row | undefined;
+  }
+
+  /** The first column of every row. */
+  column<Value>(sql: string, ...parameters: unknown[]): Value[] {
+    return this.#prepare(sql)
+      .pluck()
+      .all(...parameters) as Value[];
+  }
+
+  /** The first column of the first row. */
+  value<Value>(sql: string, ...parameters: unknown[]): Value | undefined {
+    return this.#prepare(sql)
+      .pluck()
+      .get(...parameters) as Value | undefined;
+  }
+
+  count(sql: string, ...parameters: unknown[]): number {
+    return this.value<number | null>(sql, ...parameters) ?? 0;
+  }
+
+  run(sql: string, ...parameters: unknown[]): Database.RunResult {
+    return this.#prepare(sql).run(...parameters);
+  }
+
+  /** Runs an INSERT and returns the new row's id. */
+  insert(sql: string, ...parameters: unknown[]): number {
+    return Number(this.run(sql, ...parameters).lastInsertRowid);
+  }
+
+  /** Takes the write lock first, so that what the work reads cannot change under it. Transactions nest. */
+  transaction<Result>(work: () => Result): Result {
+    if (this.db.inTransaction) return work();
+    try {
+      return this.db.transaction(work).immediate();
+    } catch (error) {
+      throw codeOf(error) === 'SQLITE_FULL' ? explain(error, this.folder) : error;
+    }
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  #prepare(sql: string): Database.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, (statement = this.db.prepare(sql)));
+    return statement;
+  }
+}
+
+/** Opens the record in a data folder, making or upgrading it as needed. */
+export async function openStore(folder: string): Promise<Store> {
+  let db: Database.Database | undefined;
+  try {
+    // The folder holds accounts and forums' credentials.
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    db = new Database(join(folder, DATABASE_FILE), { timeout: BUSY_TIMEOUT_MS });
+    await migrate(db);
+    db.pragma('synchronous = NORMAL');
+    db.pragma('foreign_keys = ON');
+    return new Store(db, folder);
+  } catch (error) {
+    db?.close();
+    throw explain(error, folder);
+  }
+}
+
+/** A further connection, for a worker thread, to a record that `openStore` has opened. */
+export function connectStore(folder: string, { readonly }: { readonly: boolean }): Store {
+  const db = new Database(join(folder, DATABASE_FILE), {
+    readonly,
+    fileMustExist: true,
+    timeout: BUSY_TIMEOUT_MS,
+  });
+  db.pragma('synchronous = NORMAL');
+  return new Store(db, folder);
+}
+
+function explain(error: unknown, folder: string): UnburyError {
+  if (isUnburyError(error)) return error;
+  const code = codeOf(error);
+  const message =
+    code === 'SQLITE_FULL' || code === 'ENOSPC'
+      ? `The disk that holds ${folder} is full; free some space and run again.`
+      : code === 'SQLITE_NOTADB' || code === 'SQLITE_CORRUPT'
+        ? `${join(folder, DATABASE_FILE)} is damaged or is no database; restore a backup, or choose another folder with --data.`
+        : `The data folder ${folder} cannot be used (${messageOf(error)}); choose a writable folder with --data.`;
+  return new UnburyError('unavailable', message, { cause: error });
+}

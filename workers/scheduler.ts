@@ -1,0 +1,118 @@
+import { messageOf } from '#core/errors';
+import type { Log } from '#core/log';
+import type { Stage } from './stage';
+
+/** How soon work that another process added is noticed. */
+const POLL_MS = 200;
+const FIRST_REST_MS = 500;
+const LONGEST_REST_MS = 10_000;
+
+export interface Problem {
+  stage: string;
+  message: string;
+  since: number;
+}
+
+interface StageState {
+  stage: Stage;
+  running: number;
+  failures: number;
+  restUntil: number;
+  problem?: Problem;
+}
+
+/** Keeps each stage supplied with as many tasks as it may run, and rests one that fails. */
+export class Scheduler {
+  readonly #states: StageState[];
+  readonly #tasks = new Set<Promise<void>>();
+  readonly #log: Log;
+  #timer?: NodeJS.Timeout;
+  #isAwake = false;
+  #isStopped = false;
+
+  constructor(stages: readonly Stage[], log: Log) {
+    this.#states = stages.map((stage) => ({ stage, running: 0, failures: 0, restUntil: 0 }));
+    this.#log = log;
+    this.wake();
+  }
+
+  get problems(): Problem[] {
+    return this.#states.flatMap(({ problem }) => problem ?? []);
+  }
+
+  /** Looks for due work now, not at the next poll. */
+  wake(): void {
+    if (this.#isAwake) return;
+    this.#isAwake = true;
+    setImmediate(() => {
+      this.#isAwake = false;
+      this.#dispatch();
+    });
+  }
+
+  /** Starts no more tasks, and resolves when those under way have ended. */
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    clearTimeout(this.#timer);
+    await Promise.all(this.#tasks);
+  }
+
+  #dispatch(): void {
+    if (this.#isStopped) return;
+    let wakeAt = Date.now() + POLL_MS;
+    for (const state of this.#states) {
+      if (Date.now() < state.restUntil) continue;
+      try {
+        this.#fill(state);
+        if (state.running < state.stage.concurrency)
+          wakeAt = Math.min(wakeAt, state.stage.nextDueAt?.() ?? wakeAt);
+      } catch (error) {
+        this.#rest(state, error);
+      }
+    }
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#dispatch(), Math.max(1, wakeAt - Date.now()));
+  }
+
+  #fill(state: StageState): void {
+    while (state.running < state.stage.concurrency) {
+      const task = state.stage.take(Date.now());
+      if (!task) {
+        // Whatever failed has been withdrawn, or done by other means.
+        if (state.running === 0) state.problem = undefined;
+        return;
+      }
+      state.running++;
+      const running: Promise<void> = task()
+        .then(
+          () => void Object.assign(state, { failures: 0, problem: undefined }),
+          (error: unknown) => this.#rest(state, error),
+        )
+        .finally(() => {
+          state.running--;
+          this.#tasks.delete(running);
+          this.wake();
+        });
+      this.#tasks.add(running);
+    }
+  }
+
+  #rest(state: StageState, error: unknown): void {
+    // Stopping rejects the jobs under way. They are still due, and run at the next start.
+    if (this.#isStopped) return;
+    const problem = {
+      stage: state.stage.name,
+      message: messageOf(error),
+      since: state.problem?.since ?? Date.now(),
+    };
+    if (problem.message !== state.problem?.message) {
+      this.#log.warn(
+        { stage: problem.stage, cause: problem.message },
+        'A stage failed and will be tried again',
+      );
+    }
+    this.#log.debug({ err: error }, 'The failure in full');
+    state.problem = problem;
+    state.restUntil = Date.now() + Math.min(LONGEST_REST_MS, FIRST_REST_MS * 2 ** state.failures++);
+  }
+}
