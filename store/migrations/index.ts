@@ -1,4 +1,5 @@
+import { personal } from './personal';
 import { record } from './record';
 
 /** In order. A released migration never changes: add another to the end. */
-export const MIGRATIONS: readonly string[] = [record];
+export const MIGRATIONS: readonly string[] = [record, personal];
