@@ -16,6 +16,7 @@ const environmentSchema = z.object({
     .regex(/^[ -~]{3,200}$/, 'an email or web address in plain ASCII')
     .optional(),
   UNBURY_BROWSER: z.string().optional(),
+  UNBURY_MODEL: z.string().optional(),
   REDIS_URL: address(/^rediss?$/, 'redis://127.0.0.1:6379').optional(),
   MEILI_URL: address(/^https?$/, 'http://127.0.0.1:7700').optional(),
   MEILI_KEY: z.string().optional(),
@@ -31,6 +32,8 @@ export interface Settings {
   contact?: string;
   /** A Chromium executable, where none is on PATH. */
   browserPath?: string;
+  /** A model file from `unbury train`, to label with in place of the shipped one. */
+  model?: string;
   redisUrl?: string;
   meilisearch?: { url: string; key?: string };
 }
@@ -58,6 +61,7 @@ export function readSettings(
     publicUrl: values.UNBURY_URL,
     contact: values.UNBURY_CONTACT,
     browserPath: values.UNBURY_BROWSER,
+    model: values.UNBURY_MODEL,
     redisUrl: values.REDIS_URL,
     meilisearch: values.MEILI_URL ? { url: values.MEILI_URL, key: values.MEILI_KEY } : undefined,
   };

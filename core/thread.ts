@@ -59,6 +59,8 @@ export interface Post {
   agreed?: boolean;
   /** A moderator's judgment, which outranks everything else. */
   verdict?: Verdict;
+  /** A moderator has hidden everything by this author on this forum. */
+  authorHidden?: boolean;
   prediction?: Prediction;
 }
 
@@ -68,6 +70,10 @@ export interface Thread {
   title: string;
   category?: string;
   tags?: string[];
+  /** For admins only, since it was fetched with a credential. */
+  private?: boolean;
+  /** Hidden by a moderator. */
+  hidden?: boolean;
   /** In posting order, the question first. */
   posts: Post[];
 }

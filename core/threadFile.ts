@@ -42,6 +42,7 @@ const postSchema: z.ZodType<Post> = z
     kind: optional(z.enum(KINDS)),
     agreed: optional(z.boolean()),
     verdict: optional(z.enum(VERDICTS)),
+    authorHidden: optional(z.boolean()),
     prediction: optional(
       z.object({ answer: probability, solution: probability, kind: z.enum(KINDS), isAnswer: z.boolean() }),
     ),
@@ -59,6 +60,8 @@ export const threadSchema: z.ZodType<Thread> = z
     title: name,
     category: optional(name),
     tags: optional(z.array(name)),
+    private: optional(z.boolean()),
+    hidden: optional(z.boolean()),
     posts: z.array(postSchema).min(1, 'expected at least the question'),
   })
   .transform(({ url, forum, ...rest }) => ({ url, forum: forum || new URL(url).host, ...rest }));

@@ -70,6 +70,10 @@ export function postponeLabelling(store: Store, { ticket }: Ticket, retryAt: num
   );
 }
 
+export function retryFailedLabels(store: Store): void {
+  store.run('UPDATE label_queue SET retry_at = 1, failure = NULL WHERE retry_at > 0');
+}
+
 export function isQueued(store: Store, threadIds: readonly number[]): boolean {
   return Boolean(
     store.value(

@@ -2,13 +2,21 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, isUnburyError, messageOf } from '#core/errors';
 import { version } from '../../package.json';
+import { addExportCommand } from './commands/export';
+import { addImportCommand } from './commands/import';
+import { addWorkerCommand } from './commands/worker';
 import { tell } from './output';
 
 const EXIT_FAILED = 1;
 const EXIT_USAGE = 2;
 
 /** Each adds one command. They import what they run inside their action, so that `--help` starts quickly. */
-const COMMANDS: ((program: Command) => void)[] = [];
+const COMMANDS: ((program: Command) => void)[] = [
+  // In the order of --help.
+  addImportCommand,
+  addExportCommand,
+  addWorkerCommand,
+];
 
 const program = new Command('unbury')
   .description('Search forums for the answer, without the noise.')

@@ -83,6 +83,18 @@ CREATE TABLE blocked_authors (
   PRIMARY KEY (forum_id, author)
 ) STRICT, WITHOUT ROWID;
 
+-- What was learned from verdicts, for one forum or, with none named, for all.
+CREATE TABLE adapters (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  forum_id INTEGER REFERENCES forums ON DELETE CASCADE,
+  base_version TEXT NOT NULL,
+  version TEXT NOT NULL,
+  state TEXT NOT NULL,
+  report TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  bytes BLOB NOT NULL
+) STRICT;
+
 -- Queueing a thread again gives it a new ticket, so a result for an older ticket is dropped.
 CREATE TABLE label_queue (
   ticket INTEGER PRIMARY KEY AUTOINCREMENT,

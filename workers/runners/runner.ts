@@ -1,6 +1,14 @@
 import { fromFailure, type Failure } from '#core/errors';
 import type { JobInput, JobName, JobOutput } from '../jobs';
 
+/** A crawl job mostly waits for its forum and every other job fills a core, so the two kinds run apart. */
+export const LANES = ['network', 'model'] as const;
+export type Lane = (typeof LANES)[number];
+
+export function laneOf(name: string): Lane {
+  return name.startsWith('crawl') ? 'network' : 'model';
+}
+
 /** Bytes too large to travel with every job, named by their hash. */
 export interface Blob {
   version: string;
@@ -16,6 +24,7 @@ export interface RunnerHealth {
 }
 
 export interface JobRunner {
+  readonly isClosed: boolean;
   /** Resolves with the job's result, or rejects with its error. A job may run more than once. */
   run<Name extends JobName>(
     name: Name,

@@ -3,30 +3,34 @@ import { Piscina } from 'piscina';
 import { packagePath } from '#core/paths';
 import type { JobInput, JobName, JobOutput } from '../jobs';
 import type { ThreadJob } from '../jobThread';
-import { outputOf, type Blob, type JobRunner, type Outcome, type RunnerHealth } from './runner';
+import {
+  laneOf,
+  outputOf,
+  type Lane,
+  type Blob,
+  type JobRunner,
+  type Outcome,
+  type RunnerHealth,
+} from './runner';
 
 const MOST_THREADS = 4;
 const FETCHES_PER_THREAD = 256;
 const IDLE_TIMEOUT_MS = 60_000;
-
-/** Model jobs fill a core, and the others mostly wait for a forum, so each kind has threads of its own. */
-type Lane = 'model' | 'network';
-const MODEL_JOBS: readonly string[] = ['label', 'explain', 'adapt'];
 
 /** Runs jobs on worker threads of this process, started when first needed. */
 export class ThreadRunner implements JobRunner {
   readonly #pools = new Map<Lane, Piscina<ThreadJob, Outcome>>();
   readonly #shared = new WeakMap<Uint8Array, Uint8Array>();
   #outstanding = 0;
-  #isClosed = false;
+  isClosed = false;
 
   async run<Name extends JobName>(
     name: Name,
     input: JobInput<Name>,
     blobs: readonly Blob[] = [],
   ): Promise<JobOutput<Name>> {
-    if (this.#isClosed) throw new Error('The job runner is closed.');
-    const pool = this.#pool(MODEL_JOBS.includes(name) ? 'model' : 'network');
+    if (this.isClosed) throw new Error('The job runner is closed.');
+    const pool = this.#pool(laneOf(name));
     this.#outstanding++;
     try {
       return outputOf(await pool.run({ name, input, blobs: blobs.map((blob) => this.#share(blob)) }));
@@ -40,7 +44,7 @@ export class ThreadRunner implements JobRunner {
   }
 
   async close(): Promise<void> {
-    this.#isClosed = true;
+    this.isClosed = true;
     // Ending a thread inside ONNX Runtime's native code aborts the process, so a running model job may finish.
     await Promise.all(
       [...this.#pools].map(([lane, pool]) =>
@@ -82,6 +86,6 @@ export class ThreadRunner implements JobRunner {
 }
 
 /** Half the cores for each lane. */
-function threadsPerLane(): number {
+export function threadsPerLane(): number {
   return Math.max(1, Math.min(MOST_THREADS, Math.floor(availableParallelism() / 2)));
 }

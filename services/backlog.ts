@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { UnburyError } from '#core/errors';
+import type { Progress, ReportProgress } from '#core/progress';
+import { backlog } from '#store/queues';
+import type { ServiceContext } from './context';
+
+const POLL_MS = 50;
+/** How long a command waits out a failing stage or an absent worker before it gives up. */
+const PATIENCE_MS = 60_000;
+
+/** Follows background work, whichever process does it, until `pending` has nothing more to report. */
+export async function follow(
+  { pipeline }: ServiceContext,
+  pending: () => Progress | undefined,
+  report: ReportProgress,
+): Promise<void> {
+  const startedAt = Date.now();
+  for (let progress = pending(); progress; progress = pending()) {
+    const [problem] = pipeline.report()?.problems ?? [];
+    if (problem && Date.now() - Math.max(problem.since, startedAt) > PATIENCE_MS) {
+      throw new UnburyError('unavailable', problem.message);
+    }
+    report({ ...progress, detail: problem?.message ?? progress.detail });
+    await sleep(POLL_MS);
+  }
+}
+
+/** Waits until every stored thread is labelled and indexed. */
+export async function finishBacklog(context: ServiceContext, report: ReportProgress): Promise<void> {
+  const task = 'Labelling and indexing';
+  let total = 0;
+  await follow(
+    context,
+    () => {
+      const { labelling, indexing } = backlog(context.store);
+      // A thread to be labelled has both steps ahead of it.
+      const steps = 2 * labelling + indexing;
+      total = Math.max(total, steps);
+      return steps > 0
+        ? { task, done: total - steps, total, detail: `${labelling + indexing} threads left` }
+        : undefined;
+    },
+    report,
+  );
+  if (total > 0) report({ task, done: total, total });
+  const { failed, failure } = backlog(context.store);
+  if (failed > 0) {
+    throw new UnburyError(
+      'unavailable',
+      `The model failed on ${failed} stored threads (${failure}); they are kept, so run again to retry.`,
+    );
+  }
+}

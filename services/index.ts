@@ -1,0 +1,23 @@
+import type { ServiceContext } from './context';
+import { createSiteService, type SiteService } from './site';
+import { createTransferService, type TransferService } from './transfer';
+import { createVotesService, type VotesService } from './votes';
+
+/** Every use case, as the site gets them. A service that holds threads or timers has a `close` method. */
+export interface Services {
+  site: SiteService;
+  transfer: TransferService;
+  votes: VotesService;
+}
+
+export function createServices(context: ServiceContext): Services {
+  return {
+    site: createSiteService(context),
+    transfer: createTransferService(context),
+    votes: createVotesService(context),
+  };
+}
+
+export async function closeServices(services: Services): Promise<void> {
+  for (const service of Object.values(services) as { close?: () => unknown }[]) await service.close?.();
+}

@@ -1,0 +1,41 @@
+import { threadChanged } from './saveThread';
+import type { Store } from './store';
+
+/** Whether anything changed. */
+export function setThreadHidden(store: Store, threadId: number, isHidden: boolean): boolean {
+  return store.transaction(() => {
+    const hidden = Number(isHidden);
+    const { changes } = store.run(
+      'UPDATE threads SET is_hidden = ? WHERE id = ? AND is_hidden <> ?',
+      hidden,
+      threadId,
+      hidden,
+    );
+    if (changes > 0) threadChanged(store, threadId);
+    return changes > 0;
+  });
+}
+
+/** The threads that changed. An author who was taken down stays so. */
+export function setAuthorHidden(store: Store, forumId: number, author: string, isHidden: boolean): number[] {
+  return store.transaction(() => {
+    const { changes } = isHidden
+      ? store.run('INSERT OR IGNORE INTO blocked_authors VALUES (?, ?, 0)', forumId, author)
+      : store.run(
+          'DELETE FROM blocked_authors WHERE forum_id = ? AND author = ? AND NOT is_taken_down',
+          forumId,
+          author,
+        );
+    const threadIds = changes > 0 ? threadsOfAuthor(store, forumId, author) : [];
+    for (const id of threadIds) threadChanged(store, id);
+    return threadIds;
+  });
+}
+
+export function threadsOfAuthor(store: Store, forumId: number, author: string): number[] {
+  return store.column(
+    'SELECT DISTINCT thread_id FROM posts JOIN threads ON threads.id = thread_id WHERE author = ? AND +forum_id = ?',
+    author,
+    forumId,
+  );
+}

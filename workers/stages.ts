@@ -1,0 +1,20 @@
+import type { Settings } from '#core/settings';
+import type { Stage, StageContext } from './stage';
+
+export interface StageChoice {
+  /** An import leaves this off, so that it sends no request to any forum. */
+  crawl: boolean;
+}
+
+export async function createStages(context: StageContext, { crawl }: StageChoice): Promise<Stage[]> {
+  void [context, crawl, await Promise.resolve()];
+  return [];
+}
+
+/** Throws one sentence if something that the settings name is out of reach. */
+export async function checkDependencies(settings: Settings): Promise<void> {
+  if (settings.redisUrl) {
+    const { connectRedis } = await import('./runners/redis');
+    (await connectRedis(settings.redisUrl)).disconnect();
+  }
+}
