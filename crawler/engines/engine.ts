@@ -27,13 +27,17 @@ export interface ListedThread extends Place {
   activeAt?: string;
 }
 
+export interface ListedBoard extends Place {
+  name?: string;
+}
+
 /** One page of a front page, a board or a list of recent threads. */
 export interface Listing {
   /** The board's name. */
   name?: string;
   threads: ListedThread[];
   /** Every other board that the page lists as its children; on a front page, all that it shows. */
-  boards: Place[];
+  boards: ListedBoard[];
   /** The request for this listing's next page. */
   next?: string;
 }
@@ -49,8 +53,14 @@ export interface ThreadPage {
   /** The site's name for itself. */
   siteName?: string;
   category?: string;
+  /** Where a response names its board only by key: look it up in the site's `boardNames`. */
+  boardKey?: string;
   tags?: string[];
   posts: Post[];
+  /** Accepted answers, which may be on other pages. */
+  acceptedIds?: string[];
+  /** Whether every post's time is exact, so that replies shown by votes can be put back in order. */
+  hasExactTimes?: boolean;
   /** Whether this response starts the thread. If not, start again from `place.request`. Unknown to the generic reader. */
   isFirst?: boolean;
   /** Requests that the thread still needs, in order. Each response may name more. The generic reader names none. */
@@ -68,11 +78,14 @@ export interface Site {
   listings: string[];
   /** The request for a listing of all boards' threads, latest activity first. */
   recent?: string;
+  boardNames?: Record<string, string>;
 }
 
 export interface Engine {
   /** What an admin writes to override detection. */
   name: string;
+  /** Set by a format that many kinds of site use. It knows no addresses or listings, and may hold only some of a page's posts. */
+  readsThreadsOnly?: boolean;
   /** Whether this software made the page. It needs no further request. */
   detect(page: Page): boolean;
   /** Reads the forum's whereabouts from any of its HTML pages. */
