@@ -1,0 +1,25 @@
+import manifest from '../../../../package.json';
+import { describeApi } from '../openApi';
+import { defineRoute, type Route } from '../route';
+import { searchRoutes } from './search';
+import { siteRoutes } from './site';
+import { threadRoutes } from './threads';
+
+const openApiRoute = defineRoute({
+  method: 'GET',
+  path: '/api/v1/openapi.json',
+  role: 'visitor',
+  summary: 'This document',
+  produces: 'application/json',
+  handle: ({ services, origin }) =>
+    Response.json(describeApi(ROUTES, { title: services.site.settings().name, version: manifest.version, origin })),
+});
+
+/** Every route of the API. Where two paths match a request, the earlier one answers. */
+export const ROUTES: readonly Route[] = [
+  // One group a line.
+  ...searchRoutes,
+  ...threadRoutes,
+  ...siteRoutes,
+  openApiRoute,
+];

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { explanationSchema, threadViewSchema } from '#core/api/thread';
+import { defineRoute } from '../route';
+
+const threadSchema = z.object({ threadId: z.string() });
+const postSchema = threadSchema.extend({ postId: z.string() });
+
+export const threadRoutes = [
+  defineRoute({
+    method: 'GET',
+    path: '/api/v1/threads/{threadId}',
+    role: 'visitor',
+    summary: 'A thread, with the fix and the answers first',
+    input: threadSchema,
+    output: threadViewSchema,
+    handle: ({ services, viewer, input }) => services.threads.read(viewer, input.threadId),
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/api/v1/threads/{threadId}/explanation',
+    role: 'visitor',
+    summary: 'Why a reply was judged as it was',
+    input: postSchema,
+    output: explanationSchema,
+    handle: ({ services, viewer, input }) => services.threads.explain(viewer, input.threadId, input.postId),
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/api/v1/votes',
+    role: 'visitor',
+    summary: 'Say that a reply helped, or take that back',
+    input: postSchema.extend({ helped: z.boolean() }),
+    remembersVisitor: true,
+    handle: ({ services, viewer, input }) => services.votes.vote(viewer, input),
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/api/v1/reports',
+    role: 'visitor',
+    summary: 'Tell the moderators that a reply is mislabelled',
+    input: postSchema,
+    remembersVisitor: true,
+    handle: ({ services, viewer, input }) => services.feedback.report(viewer, input),
+  }),
+];

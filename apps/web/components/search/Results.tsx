@@ -1,0 +1,99 @@
+import type { ReactNode } from 'react';
+import type { SearchRequest, SearchResponse } from '#core/api/search';
+import { searchPath } from '../../text/addresses';
+import { countOf, shorten } from '../../text/format';
+import { Empty, Notice, Pager } from '../parts';
+import { ResultList, UnansweredCard } from './ResultCard';
+
+interface ResultsProps {
+  request: SearchRequest;
+  response: SearchResponse;
+  /** Only the first page, with the forums fixed. */
+  isEmbedded?: boolean;
+}
+
+export function Results({ request, response, isEmbedded }: ResultsProps): ReactNode {
+  const { results, unanswered, total, page, pageCount, didYouMean } = response;
+  return (
+    <>
+      {response.notices.map((notice) => (
+        <Notice key={notice}>{notice}</Notice>
+      ))}
+      {didYouMean && (
+        <p className="did-you-mean">
+          Did you mean{' '}
+          <a href={searchPath({ ...request, q: didYouMean, page: 1, limit: undefined })}>
+            {shorten(didYouMean, 160)}
+          </a>
+          ?
+        </p>
+      )}
+      {results.length === 0 ? (
+        <NoResults request={request} response={response} isEmbedded={isEmbedded} />
+      ) : (
+        <>
+          <p className="result-count">
+            {countOf(total, 'answered thread')}
+            {page > 1 && `, page ${page}`}
+          </p>
+          {response.isWeak && (
+            <Notice tone="warning">
+              <strong>These matches are weak.</strong> No thread covers much of your search, so they may be
+              about something else.
+            </Notice>
+          )}
+          <ResultList results={results} />
+        </>
+      )}
+      {!isEmbedded && (
+        <Pager page={page} pageCount={pageCount} hrefOf={(page) => searchPath({ ...request, page })} />
+      )}
+      {unanswered.length > 0 && (
+        <section className="unanswered-group" aria-labelledby="unanswered">
+          <h2 id="unanswered" className="eyebrow">
+            Matching threads with no answer
+          </h2>
+          <p className="hint">Guides, open questions, or a fix edited into the question.</p>
+          <div className="results">
+            {unanswered.map((summary) => (
+              <UnansweredCard key={summary.threadId} summary={summary} />
+            ))}
+          </div>
+        </section>
+      )}
+    </>
+  );
+}
+
+function NoResults({ request, response, isEmbedded }: ResultsProps): ReactNode {
+  const { q, forum, within, solved } = request;
+  if (response.isEmpty) {
+    return (
+      <Empty heading={q.trim() ? 'There is nothing to search for in that' : 'What went wrong?'}>
+        <p>
+          Type a few words, or paste an error message or your whole question. <a href="/help">Search tips</a>
+        </p>
+      </Empty>
+    );
+  }
+  if (response.total > 0) {
+    return (
+      <Empty heading="The results end before this page">
+        <a href={searchPath({ ...request, page: 1 })}>Go to the first page</a>
+      </Empty>
+    );
+  }
+  return (
+    <Empty heading="No answers found">
+      <p>
+        {!isEmbedded && (forum.length > 0 || within || solved) ? (
+          <>
+            The filters may be hiding some. <a href={searchPath({ q })}>Search without filters</a>
+          </>
+        ) : (
+          'Try other words, or only the part of the error message that is the same for everyone.'
+        )}
+      </p>
+    </Empty>
+  );
+}

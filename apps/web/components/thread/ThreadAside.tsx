@@ -1,0 +1,82 @@
+import type { ReactNode } from 'react';
+import type { PostView, ThreadView } from '#core/api/thread';
+import { threadPath } from '../../text/addresses';
+import { authorName, countOf } from '../../text/format';
+import { kindLabel } from '../../text/kinds';
+import type { ThreadLayout } from './layout';
+
+const MAX_LAYERS = 16;
+
+export function ThreadAside({ thread, layout }: { thread: ThreadView; layout: ThreadLayout }): ReactNode {
+  return (
+    <aside className="thread-aside" aria-label="About this thread">
+      {thread.replies.length > 1 && (
+        <section className="core-sample">
+          <h2 className="eyebrow">As it was posted</h2>
+          <ol>
+            {layersOf(thread).map(({ post, label, places }) => (
+              <li key={post.id}>
+                <a
+                  className={post.isAnswer ? `answer ${post.badge ?? ''}` : ''}
+                  href={layout.hrefOf(post.id)}
+                >
+                  <small>{places}</small>
+                  <span>{label}</span>
+                  {post.isAnswer && <bdi>{authorName(post.author)}</bdi>}
+                </a>
+              </li>
+            ))}
+          </ol>
+        </section>
+      )}
+      {thread.related.length > 0 && (
+        <section className="related">
+          <h2 className="eyebrow">Related threads</h2>
+          <ul>
+            {thread.related.map(({ threadId, title, forum, answerCount }) => (
+              <li key={threadId}>
+                <a href={threadPath(threadId)} dir="auto">
+                  {title}
+                </a>
+                <p className="meta">
+                  <bdi>{forum}</bdi>
+                  <span>{countOf(answerCount, 'answer')}</span>
+                </p>
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+    </aside>
+  );
+}
+
+interface Layer {
+  /** The first post of the layer. */
+  post: PostView;
+  label: string;
+  places: string;
+}
+
+/** The replies in posting order. In a long thread the best few stand alone, and each stretch between them is one layer. */
+function layersOf({ replies }: ThreadView): Layer[] {
+  const best = replies.filter(({ isAnswer }) => isAnswer).slice(0, MAX_LAYERS / 2 - 1);
+  const standsAlone = (post: PostView): boolean => replies.length <= MAX_LAYERS || best.includes(post);
+  const runs: [PostView, ...PostView[]][] = [];
+  for (const post of replies.toSorted((a, b) => a.position - b.position)) {
+    const run = runs.at(-1);
+    if (run && !standsAlone(run[0]) && !standsAlone(post)) run.push(post);
+    else runs.push([post]);
+  }
+  return runs.map(([post, ...rest]) => {
+    const last = rest.at(-1);
+    if (!last) return { post, label: labelOf(post), places: String(post.position) };
+    const label = countOf(rest.length + 1, 'reply', 'replies');
+    return { post: { ...post, isAnswer: false }, label, places: `${post.position}–${last.position}` };
+  });
+}
+
+function labelOf(post: PostView): string {
+  if (post.badge) return post.badge === 'accepted' ? 'Accepted' : 'Likely fix';
+  return post.judge === 'nobody' ? 'Reply' : kindLabel(post);
+}

@@ -1,0 +1,32 @@
+import type { Kind } from '#core/thread';
+import { countOf } from './format';
+
+/** A kind as a reply's label, and as a counted noun. */
+const NAMES: Record<Kind, { label: string; one: string; many?: string }> = {
+  solution: { label: 'Answer', one: 'answer' },
+  attempt: { label: 'Answer', one: 'suggestion' },
+  question: { label: 'Question', one: 'question' },
+  details: { label: 'More details', one: 'with more details', many: 'with more details' },
+  'me-too': { label: 'Me-too', one: 'me-too', many: 'me-too' },
+  thanks: { label: 'Thanks', one: 'thanks', many: 'thanks' },
+  bump: { label: 'Bump', one: 'bump' },
+  other: { label: 'Other', one: 'other', many: 'other' },
+};
+
+export function kindLabel({ kind, isAnswer }: { kind: Kind; isAnswer: boolean }): string {
+  if (isAnswer) return 'Answer';
+  return kind === 'solution' || kind === 'attempt' ? 'Probably no answer' : NAMES[kind].label;
+}
+
+/** Such as "3 me-too, 2 thanks", the commonest first and "other" last. */
+export function countKinds(posts: readonly { kind: Kind }[]): string {
+  const counts = new Map<Kind, number>();
+  for (const post of posts) {
+    const kind = post.kind === 'solution' || post.kind === 'attempt' ? 'other' : post.kind;
+    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  }
+  return [...counts]
+    .sort(([a, aCount], [b, bCount]) => Number(a === 'other') - Number(b === 'other') || bCount - aCount)
+    .map(([kind, count]) => countOf(count, NAMES[kind].one, NAMES[kind].many))
+    .join(', ');
+}
