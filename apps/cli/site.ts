@@ -46,6 +46,10 @@ export async function startSite(services: Services, options: SiteOptions): Promi
   const address = `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   const loading = loadNext(host, port);
   server.on('request', (request, response) => {
+    if (!isDecodable(request.url ?? '')) {
+      response.writeHead(400, { 'content-type': 'text/plain' });
+      return void response.end('This address has a malformed % escape; check it and try again.\n');
+    }
     loading
       .then((handle) => {
         const exchange = beginExchange(services, request, response, { address, publicUrl });
@@ -82,8 +86,21 @@ async function loadNext(hostname: string, port: number): Promise<Handler> {
   Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
   const next = createRequire(import.meta.url)('next') as typeof createNext;
   const app = next({ dir: packagePath('apps/web'), hostname, port, webpack: true, quiet: true });
-  await app.prepare();
+  // Even when quiet, Next reports on standard output how long its settings took to load.
+  const { log } = console;
+  console.log = () => undefined;
+  await app.prepare().finally(() => (console.log = log));
   return app.getRequestHandler();
+}
+
+/** Next answers a malformed escape in the path with status 500. */
+function isDecodable(url: string): boolean {
+  try {
+    decodeURIComponent(url.split('?', 1).join());
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function beginExchange(

@@ -66,7 +66,7 @@ function matchPath(pattern: string, path: string): [string, string][] | undefine
   const parameters: [string, string][] = [];
   for (const [index, segment] of expected.entries()) {
     const value = given[index] ?? '';
-    // Next has refused malformed escapes by now.
+    // The server has refused malformed escapes by now.
     if (segment.startsWith('{')) parameters.push([segment.slice(1, -1), decodeURIComponent(value)]);
     else if (segment !== value) return undefined;
   }
