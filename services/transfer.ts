@@ -61,7 +61,7 @@ export function createTransferService({ store, pipeline }: ServiceContext): Tran
 
 async function withCleanHtml(thread: Thread): Promise<Thread> {
   if (!thread.posts.some(({ html }) => html)) return thread;
-  const cleanHtml = await Promise.resolve((_html: string, _url: string) => undefined);
+  const { cleanHtml } = await import('#crawler/read/cleanHtml');
   const posts = thread.posts.map((post) =>
     post.html ? { ...post, html: cleanHtml(post.html, thread.url) } : post,
   );

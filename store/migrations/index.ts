@@ -1,5 +1,6 @@
+import { moderation } from './moderation';
 import { personal } from './personal';
 import { record } from './record';
 
 /** In order. A released migration never changes: add another to the end. */
-export const MIGRATIONS: readonly string[] = [record, personal];
+export const MIGRATIONS: readonly string[] = [record, personal, moderation];
