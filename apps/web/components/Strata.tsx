@@ -1,19 +1,25 @@
 import type { ReactNode } from 'react';
 
+/** The upper edge of each layer, from the top down, as x and y pairs. */
 const LAYERS = [
-  'M0 34C140 8 260 10 420 30S700 58 900 34 1260 2 1440 26',
-  'M0 58C160 36 280 38 440 54S720 76 920 56 1270 32 1440 52',
-  'M0 84C170 66 300 66 460 78S740 94 940 80 1280 62 1440 78',
+  '0 30 190 18 330 27 520 14 700 26 815 21 1010 31 1180 16 1330 25 1540 12 1730 27 1890 19 2100 30 2400 16',
+  '0 55 150 46 370 56 560 41 690 52 880 47 1040 58 1230 44 1390 53 1570 42 1700 54 1930 45 2140 57 2400 44',
+  '0 80 210 72 400 81 600 70 760 79 930 73 1110 82 1270 72 1430 79 1610 70 1790 80 1980 73 2190 81 2400 72',
+  '0 103 240 98 450 104 640 97 850 103 1060 98 1240 104 1420 98 1650 103 1850 97 2100 104 2400 98',
 ];
 
-/** Layers of ground with one seam of gold: the picture under the front page's search box. */
+/** Layers of rock with one gem among them: the picture under the front page's search box. */
 export function Strata(): ReactNode {
   return (
-    <svg className="strata" viewBox="0 0 1440 110" preserveAspectRatio="none" aria-hidden="true">
+    <svg className="strata" viewBox="0 0 2400 112" preserveAspectRatio="xMidYMax slice" aria-hidden="true">
       {LAYERS.map((edge) => (
-        <path key={edge} d={`${edge}V111H0Z`} />
+        <path key={edge} d={`M${edge}V113H0Z`} />
       ))}
-      <path className="seam" d={LAYERS[1]} />
+      <g transform="translate(1352 48) rotate(14)">
+        <path d="M-10-14h20l10 12L0 23-20-2Z" fill="#f7c04a" />
+        <path d="M-20-2h40L0 23Z" fill="#e5a425" />
+        <path d="M-8-2H8L0 23Zm0 0 8-12 8 12Z" fill="#fbd57e" />
+      </g>
     </svg>
   );
 }

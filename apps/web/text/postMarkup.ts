@@ -1,5 +1,5 @@
 import { isTag, isText, type ChildNode, type Element } from 'domhandler';
-import { textContent } from 'domutils';
+import { filter } from 'domutils';
 import { parseDocument } from 'htmlparser2';
 import type { PostView } from '#core/api/thread';
 import { webAddress } from './addresses';
@@ -33,13 +33,15 @@ function writeAll(nodes: ChildNode[], depth: number): Markup {
 function write(node: ChildNode, depth: number): Markup {
   if (isText(node)) return markup`${node.data}`;
   if (!isTag(node) || node.name === 'script' || node.name === 'style') return markup``;
-  if (depth > MAX_DEPTH) return markup`${textContent(node)}`;
+  if (depth > MAX_DEPTH) return markup`${filter(isText, node).map((text) => write(text, depth))}`;
   const { name } = node;
   if (name === 'img') return picture(node);
   if (name === 'br' || name === 'hr') return new Markup(`<${name}>`);
   const content = writeAll(node.children, depth + 1);
   if (name === 'a') return hasOwnLinks(content) ? content : link(node.attribs.href, content);
   if (name === 'pre') return codeBlock(content);
+  // A real `div` could be closed early by a misplaced list item, and its end tag would then close the page's own.
+  if (name === 'div') return markup`<span class="block">${content}</span>`;
   if (name === 'table') return markup`<table tabindex="0">${content}</table>`;
   // A post's headings would break the outline of the page.
   if (/^h[1-6]$/.test(name)) return markup`<p><strong>${content}</strong></p>`;
@@ -76,12 +78,17 @@ function fromText(text: string): Markup[] {
   return text.split(/^ {0,3}```[\w+#-]* *\r?$/m).flatMap((part, index) => {
     if (index % 2 === 1) return codeBlock(markup`${part.replace(/^\n|\n$/g, '')}`);
     const paragraphs = part.split(/\r?\n\r?\n/).filter((paragraph) => paragraph.trim() !== '');
-    return paragraphs.map((paragraph) => markup`<p class="plain">${fromLine(paragraph.trim())}</p>`);
+    return paragraphs.map(
+      (paragraph) => markup`<p class="plain">${fromLine(paragraph.replace(/^[\r\n]+/, '').trimEnd())}</p>`,
+    );
   });
 }
 
+/** Code in backticks, or an address: one that may hold brackets in pairs and does not end in punctuation. */
+const INLINE = /(`[^`\n]{1,300}`|https?:\/\/(?:[^\s<>"()]|\([^\s<>"()]{0,200}\)){1,2000}(?<![.,;:!?\]']))/;
+
 function fromLine(text: string): Markup[] {
-  return text.split(/(`[^`\n]{1,300}`|https?:\/\/[^\s<>"]{0,2000}[^\s<>".,;:!?)\]'])/).map((part, index) => {
+  return text.split(INLINE).map((part, index) => {
     if (index % 2 === 0) return markup`${part}`;
     return part.startsWith('`') ? markup`<code>${part.slice(1, -1)}</code>` : link(part, markup`${part}`);
   });

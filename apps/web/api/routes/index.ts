@@ -12,7 +12,9 @@ const openApiRoute = defineRoute({
   summary: 'This document',
   produces: 'application/json',
   handle: ({ services, origin }) =>
-    Response.json(describeApi(ROUTES, { title: services.site.settings().name, version: manifest.version, origin })),
+    Response.json(
+      describeApi(ROUTES, { title: services.site.settings().name, version: manifest.version, origin }),
+    ),
 });
 
 /** Every route of the API. Where two paths match a request, the earlier one answers. */

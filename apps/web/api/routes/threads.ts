@@ -8,6 +8,17 @@ const postSchema = threadSchema.extend({ postId: z.string() });
 export const threadRoutes = [
   defineRoute({
     method: 'GET',
+    path: '/api/v1/threads',
+    role: 'visitor',
+    summary: 'The thread at an address on one of the forums, fetched first if it is not stored',
+    input: z.object({ url: z.url({ protocol: /^https?$/ }) }),
+    output: threadViewSchema,
+    async handle({ services, viewer, input }) {
+      return services.threads.read(viewer, String(await services.forums.readByAddress(viewer, input.url)));
+    },
+  }),
+  defineRoute({
+    method: 'GET',
     path: '/api/v1/threads/{threadId}',
     role: 'visitor',
     summary: 'A thread, with the fix and the answers first',

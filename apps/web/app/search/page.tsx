@@ -1,15 +1,21 @@
+import { redirect } from 'next/navigation';
 import { searchRequestSchema } from '#core/api/search';
+import { isUnburyError } from '#core/errors';
+import type { Viewer } from '#core/viewer';
+import type { Services } from '#services/index';
+import { Notice } from '../../components/parts';
 import { Filters } from '../../components/search/Filters';
 import { Results } from '../../components/search/Results';
 import { Shell } from '../../components/Shell';
 import { definePage } from '../../server/page';
-import { searchPath } from '../../text/addresses';
+import { searchPath, threadPath } from '../../text/addresses';
 import { shorten } from '../../text/format';
 
 export default definePage({
   role: 'visitor',
   input: searchRequestSchema,
   async render({ services, viewer, input: request }) {
+    const notice = await openPastedThread(services, viewer, request.q);
     const response = await services.search.search(viewer, request);
     const feed = searchPath({ ...request, page: 1 }, '/api/v1/search.atom');
     return (
@@ -18,6 +24,7 @@ export default definePage({
         <h1 className="visually-hidden">Search results</h1>
         <div className="with-aside results-page">
           <div>
+            {notice && <Notice tone="warning">{notice}</Notice>}
             <Results request={request} response={response} />
           </div>
           {!response.isEmpty && <Filters request={request} facets={response.facets} feed={feed} />}
@@ -26,3 +33,21 @@ export default definePage({
     );
   },
 });
+
+/** Sends a query that is one thread's address to that thread. If it cannot be read, returns the reason. */
+async function openPastedThread(
+  services: Services,
+  viewer: Viewer,
+  query: string,
+): Promise<string | undefined> {
+  const address = query.trim();
+  if (!/^https?:\/\/\S+$/i.test(address)) return undefined;
+  let threadId: string;
+  try {
+    threadId = String(await services.forums.readByAddress(viewer, address));
+  } catch (error) {
+    if (isUnburyError(error)) return error.message;
+    throw error;
+  }
+  redirect(threadPath(threadId));
+}
