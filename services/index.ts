@@ -1,3 +1,6 @@
+import { createAccountsService, type AccountsService } from './accounts';
+import { createKeysService, type KeysService } from './accounts/keys';
+import { createUsersService, type UsersService } from './accounts/users';
 import type { ServiceContext } from './context';
 import { createSiteService, type SiteService } from './site';
 import { createTransferService, type TransferService } from './transfer';
@@ -5,6 +8,9 @@ import { createVotesService, type VotesService } from './votes';
 
 /** Every use case, as the site gets them. A service that holds threads or timers has a `close` method. */
 export interface Services {
+  accounts: AccountsService;
+  users: UsersService;
+  keys: KeysService;
   site: SiteService;
   transfer: TransferService;
   votes: VotesService;
@@ -12,6 +18,9 @@ export interface Services {
 
 export function createServices(context: ServiceContext): Services {
   return {
+    accounts: createAccountsService(context),
+    users: createUsersService(context),
+    keys: createKeysService(context),
     site: createSiteService(context),
     transfer: createTransferService(context),
     votes: createVotesService(context),

@@ -18,3 +18,17 @@ export function plain(text: string): string {
 export function tell(message: string): void {
   process.stderr.write(`${plain(message)}\n`);
 }
+
+/** Prints rows with their columns lined up. */
+export async function printTable(rows: readonly (readonly string[])[]): Promise<void> {
+  const widths: number[] = [];
+  for (const row of rows)
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+  for (const row of rows)
+    await printLine(
+      row
+        .map((cell, column) => plain(cell).padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    );
+}

@@ -1,6 +1,7 @@
+import { accounts } from './accounts';
 import { moderation } from './moderation';
 import { personal } from './personal';
 import { record } from './record';
 
 /** In order. A released migration never changes: add another to the end. */
-export const MIGRATIONS: readonly string[] = [record, personal, moderation];
+export const MIGRATIONS: readonly string[] = [record, personal, moderation, accounts];

@@ -2,7 +2,7 @@ import { UnburyError } from '#core/errors';
 import { requireRole, type Viewer } from '#core/viewer';
 import { currentExchange, siteHost } from '../server/host';
 import { parseInput, problemOf, type Problem } from '../server/problems';
-import { asRemembered, currentViewer } from '../server/viewer';
+import { asRemembered, currentViewer, refuseUnknownKey } from '../server/viewer';
 import { localPath } from '../text/addresses';
 import { markup } from '../text/markup';
 import { isForm, readBody, type Body } from './body';
@@ -34,6 +34,7 @@ async function answer(routes: readonly Route[], request: Request, wantsPage: boo
   const { origin } = currentExchange();
   if (method !== 'GET') refuseCrossSite(request, origin);
   const viewer = await currentViewer();
+  refuseUnknownKey(viewer, request);
   requireRole(viewer, route.role);
 
   const body: Body = method === 'GET' ? { fields: [] } : await readBody(request);

@@ -4,6 +4,7 @@ import type { SearchRequest } from '#core/api/search';
 import { hasRole, type Role } from '#core/viewer';
 import { currentExchange, siteHost } from '../server/host';
 import { currentViewer } from '../server/viewer';
+import { AccountLink } from './account/AccountLink';
 import { SearchBox } from './search/SearchBox';
 import { ThemeSwitch } from './ThemeSwitch';
 
@@ -62,6 +63,7 @@ export async function Shell(props: ShellProps): Promise<ReactNode> {
                 {label}
               </a>
             ))}
+            <AccountLink viewer={viewer} section={section} />
             <ThemeSwitch />
           </nav>
         </div>

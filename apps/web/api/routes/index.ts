@@ -1,9 +1,11 @@
 import manifest from '../../../../package.json';
 import { describeApi } from '../openApi';
 import { defineRoute, type Route } from '../route';
+import { accountRoutes } from './account';
 import { searchRoutes } from './search';
 import { siteRoutes } from './site';
 import { threadRoutes } from './threads';
+import { userRoutes } from './users';
 
 const openApiRoute = defineRoute({
   method: 'GET',
@@ -22,6 +24,8 @@ export const ROUTES: readonly Route[] = [
   // One group a line.
   ...searchRoutes,
   ...threadRoutes,
+  ...accountRoutes,
+  ...userRoutes,
   ...siteRoutes,
   openApiRoute,
 ];
