@@ -1,3 +1,4 @@
+import { crawlPages, probeForum } from './crawlJobs';
 import { explainReply, labelThreads } from './modelJobs';
 
 export interface JobContext {
@@ -9,6 +10,8 @@ export interface JobContext {
 export const JOBS = {
   label: labelThreads,
   explain: explainReply,
+  crawl: crawlPages,
+  crawlProbe: probeForum,
 } satisfies Record<string, (input: never, context: JobContext) => Promise<unknown>>;
 
 export type JobName = keyof typeof JOBS;

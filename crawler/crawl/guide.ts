@@ -1,0 +1,46 @@
+import type { Profile } from '#core/crawl';
+import { readLinks } from '../learn/listing';
+import { firstPageOf, nextPageOf } from '../learn/paging';
+import { classifyByPatterns, plainPlace } from '../learn/patterns';
+import { engineNamed, readThread, type Address, type Engine, type Listing, type Page, type ThreadPage } from '../read';
+
+/** Finds the way around one forum: by its engine where it has one, else by the patterns learned from its links. */
+export class Guide {
+  readonly #engine?: Engine;
+
+  constructor(readonly profile: Profile) {
+    this.#engine = engineNamed(profile.engine);
+  }
+
+  /** The engine, unless it reads only posts or a theme has hidden its addresses. */
+  get #navigator(): Engine | undefined {
+    return this.profile.patterns ? undefined : this.#engine;
+  }
+
+  classify(url: string): Address {
+    return this.#navigator?.classify(url, this.profile.root) ?? classifyByPatterns(url, this.profile);
+  }
+
+  /** `number` counts the listing's pages from 1. */
+  readListing(page: Page, number: number): Listing | undefined {
+    if (this.#navigator) return this.#navigator.readListing(page, this.profile.root);
+    if (page.json !== undefined) return undefined;
+    return { ...readLinks(page, this.profile), next: nextPageOf(page, number, (url) => this.classify(url)) };
+  }
+
+  readThread(page: Page, number: number): ThreadPage | undefined {
+    const thread = readThread(page, this.#engine, this.profile.root);
+    if (!thread) return undefined;
+    const category = thread.category ?? this.profile.boardNames?.[thread.boardKey ?? ''];
+    if (page.json !== undefined || (this.#navigator && thread.place)) return { ...thread, category };
+
+    const classify = (url: string): Address => this.classify(url);
+    const next = nextPageOf(page, number, classify);
+    const first = number === 1 ? firstPageOf(page, classify) : undefined;
+    const address = [first ?? page.url, thread.canonicalUrl]
+      .map((url) => (url ? classify(url) : undefined))
+      .find((found) => found?.kind === 'thread');
+    const { key, url } = address?.kind === 'thread' ? address : plainPlace(first ?? page.url);
+    return { ...thread, category, place: { key, url, request: url }, isFirst: !first, next: next ? [next] : [] };
+  }
+}

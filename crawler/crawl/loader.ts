@@ -1,0 +1,121 @@
+import type { KeptPage, Validators } from '#core/crawl';
+import type { Reply } from '../fetch/exchange';
+import type { Fetcher, GetOptions } from '../fetch/fetcher';
+import { Refusal } from '../fetch/refusal';
+import { excuseOf, isChallenge } from '../fetch/signs';
+import { parsePage, withoutSession, type Page } from '../read';
+
+export interface Loaded {
+  page: Page;
+  validators: Validators;
+  robotsTag?: string;
+}
+
+const READABLE_TYPE = /^$|html|json|xml|text\/plain/i;
+const MOST_API_REDIRECTS = 2;
+
+/** Turns addresses into parsed pages for one job, and every other response into a named outcome. */
+export class Loader {
+  /** Whether pages go through a browser. */
+  isRendering = false;
+  /** Whether pages are kept for a later job. */
+  isKeeping = false;
+  readonly #kept = new Map<string, KeptPage>();
+  readonly #deadline: number;
+
+  constructor(
+    readonly fetcher: Fetcher,
+    budgetMs: number,
+    kept: readonly KeptPage[] = [],
+  ) {
+    this.#deadline = Date.now() + budgetMs;
+    for (const page of kept) this.#keep(page);
+  }
+
+  /** Whether another request can start within the job's time. */
+  get hasTime(): boolean {
+    return Date.now() + this.fetcher.waitMs < this.#deadline;
+  }
+
+  get kept(): KeptPage[] {
+    return [...new Set(this.#kept.values())];
+  }
+
+  /** Keeps the pages fetched so far, but as a browser shows them. */
+  async startRendering(): Promise<void> {
+    this.isRendering = true;
+    for (const kept of this.kept.slice(0, 1)) {
+      this.#kept.clear();
+      this.#keep({ ...kept, source: (await this.#render(fromKept(kept).page)).source, validators: {} });
+    }
+  }
+
+  async load(request: string, options: GetOptions = {}): Promise<Loaded> {
+    const kept = this.#kept.get(request);
+    if (kept) return fromKept(kept);
+
+    let reply = await this.fetcher.get(request, options);
+    // NodeBB's API redirects with status 200 and a header of its own.
+    for (let hops = 0; hops < MOST_API_REDIRECTS && reply.header('x-redirect'); hops++)
+      reply = await this.fetcher.get(apiTarget(reply), options);
+    checkStatus(reply);
+    const contentType = reply.header('content-type') ?? '';
+    if (!READABLE_TYPE.test(contentType)) throw new Refusal('not-a-page');
+
+    let page = parsePage({ url: withoutSession(reply.url), body: reply.body, contentType });
+    if (isChallenge(page)) throw new Refusal('challenge');
+    const isRendered = this.isRendering && page.json === undefined;
+    if (isRendered) page = await this.#render(page);
+    // The shell of a rendered page stays the same when its posts change.
+    const validators = isRendered ? {} : validatorsOf(reply);
+    const robotsTag = reply.header('x-robots-tag');
+    if (this.isKeeping) {
+      const { url, source, fetchedAt } = page;
+      this.#keep({ request, url, source, fetchedAt: fetchedAt.getTime(), validators, robotsTag });
+    }
+    return { page, validators, robotsTag };
+  }
+
+  #keep(page: KeptPage): void {
+    this.#kept.set(page.request, page).set(page.url, page);
+  }
+
+  async #render(page: Page): Promise<Page> {
+    const { render } = await import('../render/render');
+    return parsePage({ url: page.url, body: await render(page, this.fetcher) });
+  }
+}
+
+function fromKept({ url, source, fetchedAt, validators, robotsTag }: KeptPage): Loaded {
+  return { page: parsePage({ url, body: source, fetchedAt: new Date(fetchedAt) }), validators, robotsTag };
+}
+
+/** The header names a page, whose twin lies under the same `/api`. */
+function apiTarget(reply: Reply): string {
+  const target = new URL(reply.header('x-redirect') ?? '', reply.url);
+  if (/\/login$/.test(target.pathname)) throw new Refusal('needs-login');
+  const folder = /^(.*?)\/api\//.exec(new URL(reply.url).pathname)?.[1];
+  if (folder !== undefined && !target.pathname.startsWith(`${folder}/api/`))
+    target.pathname = `${folder}/api${target.pathname.slice(folder.length)}`;
+  return target.href;
+}
+
+export function validatorsOf(reply: Reply): Validators {
+  return { etag: reply.header('etag'), lastModified: reply.header('last-modified') };
+}
+
+export function checkStatus(reply: Reply): void {
+  const { status } = reply;
+  const detail = `HTTP ${status}`;
+  if (reply.header('cf-mitigated') === 'challenge' || reply.header('x-amzn-waf-action'))
+    throw new Refusal('challenge');
+  if (status < 300) return;
+  if (status === 304) throw new Refusal('unchanged');
+  if (status === 404 || status === 410) throw new Refusal('not-found', detail);
+  if (status === 401) throw new Refusal('needs-login', detail);
+  if (status === 429) throw new Refusal('rate-limited', detail);
+  const page = parsePage({ url: reply.url, body: reply.body, contentType: reply.header('content-type') });
+  if (isChallenge(page) && !/access denied/i.test(page.source)) throw new Refusal('challenge');
+  if (status >= 500 || status === 408) throw new Refusal('server-error', detail);
+  throw new Refusal(excuseOf(page)?.outcome ?? 'blocked', detail);
+}

@@ -1,0 +1,186 @@
+/** Learns from a few pages of an unknown forum which of its links are threads and boards. */
+import type { LinkPattern, Profile, Start } from '#core/crawl';
+import { factsOf } from '#core/outcomes';
+import type { Loader } from '../crawl/loader';
+import { hasPosts } from '../crawl/visitThread';
+import { endingOf } from '../fetch/refusal';
+import { readThread, type Engine, type Page, type Place } from '../read';
+import { headOf } from '../read/head';
+import { siteNameOf } from '../read/title';
+import { groupsOf, type Group } from './groups';
+import { inducePattern, stepsOf } from './induce';
+import { listedBy } from './listing';
+import { firstPageOf } from './paging';
+import { matchPattern, plainPlace } from './patterns';
+
+export interface Learned {
+  site: Pick<Profile, 'root' | 'title' | 'listings' | 'patterns'>;
+  start: Omit<Start, 'given'>;
+  sample: Place;
+}
+
+/** A group of links, and how it was reached. */
+interface Lead extends Group {
+  page: Page;
+  parent?: Lead;
+  depth: number;
+  /** Where its sample led. */
+  reached?: Page;
+}
+
+const MOST_SAMPLES = 14;
+/** Once threads are known, what remains is to find the boards. */
+const MOST_LATER_SAMPLES = 5;
+const DEEPEST_LEAD = 3;
+
+export async function learnSite(loader: Loader, page: Page, engine?: Engine): Promise<Learned | undefined> {
+  const url = new URL(page.url);
+  const title = siteNameOf(page);
+  const isThread = holdsThread(page, engine, { isSure: true });
+  // A front page may show the latest posts, or news with comments.
+  const mayBeFront = stepsOf(url).filter((step) => !/^\/index\./.test(step)).length <= 1 && !/\d/.test(url.pathname + url.search);
+  const learner = new Learner(loader, url, engine);
+  const learned = isThread && !mayBeFront ? undefined : await learner.learn(page);
+  if (learned) return { ...learned, site: { ...learned.site, title } };
+  if (!isThread) return undefined;
+
+  const place = plainPlace(firstPageOf(page, () => ({ kind: 'other' })) ?? page.url);
+  const root = /\.\w+$/.test(url.pathname) && url.search ? new URL('.', url).href : `${url.origin}/`;
+  return { site: { root, title, listings: [], patterns: { threads: [], boards: [] } }, start: { ...place, kind: 'thread' }, sample: place };
+}
+
+/** Any article reads as one unsigned post. */
+function holdsThread(page: Page, engine: Engine | undefined, { isSure }: { isSure: boolean }): boolean {
+  const thread = readThread(page, engine);
+  if (!thread || !hasPosts(thread, page)) return false;
+  const signed = thread.posts.filter(({ author, createdAt }) => (isSure ? author && createdAt : author || createdAt));
+  return signed.length > 0 || thread.posts.filter(({ author }) => author).length > 1;
+}
+
+class Learner {
+  readonly #leads: Lead[] = [];
+  readonly #tried = new Set<string>();
+  readonly #threadLeads: Lead[] = [];
+  readonly #boardLeads = new Set<Lead>();
+
+  constructor(
+    private readonly loader: Loader,
+    private readonly start: URL,
+    private readonly engine?: Engine,
+  ) {}
+
+  async learn(page: Page): Promise<Learned | undefined> {
+    this.#addLeads(page);
+    for (let samples = 0, later = 0; samples < MOST_SAMPLES && later < MOST_LATER_SAMPLES; samples++) {
+      const lead = this.#nextLead();
+      if (!lead) break;
+      if (this.#threadLeads.length > 0) later++;
+      await this.#follow(lead);
+    }
+    return this.#conclude(page);
+  }
+
+  #addLeads(page: Page, parent?: Lead): void {
+    const depth = (parent?.depth ?? 0) + 1;
+    if (depth > DEEPEST_LEAD) return;
+    for (const group of groupsOf(page, this.start))
+      if (!parent || !group.isInFrame) this.#leads.push({ ...group, page, parent, depth });
+  }
+
+  #patternOf(lead: Lead, kind: 'board' | 'thread'): LinkPattern {
+    const pattern = inducePattern(lead.links.map(({ url }) => url), { start: this.start, page: new URL(lead.page.url) }, kind);
+    return pattern.slots ? { ...pattern, slots: [lead.slot] } : pattern;
+  }
+
+  #patterns(): NonNullable<Profile['patterns']> {
+    // The start page may link to the last posts of threads, or to articles; a board knows best how threads are named.
+    const ranked = [this.#threadLeads.filter((lead) => lead.parent && !isAlias(lead)), this.#threadLeads.filter((lead) => !isAlias(lead)), this.#threadLeads];
+    const threads = ranked.find((leads) => leads.length > 0) ?? [];
+    return {
+      threads: threads.map((lead) => this.#patternOf(lead, 'thread')),
+      boards: [...this.#boardLeads].map((lead) => this.#patternOf(lead, 'board')),
+    };
+  }
+
+  /** The most promising group that is neither tried nor explained. */
+  #nextLead(): Lead | undefined {
+    const { threads, boards } = this.#patterns();
+    const isExplained = ({ links, slot }: Lead): boolean =>
+      [...threads, ...boards].some((pattern) => (pattern.slots?.includes(slot) ?? true) && links.every(({ url }) => matchPattern(url, pattern)));
+    // With boards and threads both known, only another list is worth a request.
+    const isWorthwhile = (lead: Lead): boolean =>
+      boards.length === 0 || threads.length === 0 || (!lead.isInFrame && lead.links.length > 1);
+    for (const lead of this.#leads.sort((a, b) => b.promise - a.promise)) {
+      const pattern = JSON.stringify(this.#patternOf(lead, 'board'));
+      const identity = lead.links.length === 1 && lead.isInFrame ? (lead.links[0]?.url.href ?? '') : pattern;
+      if (this.#tried.has(identity) || isExplained(lead) || !isWorthwhile(lead)) continue;
+      this.#tried.add(identity);
+      return lead;
+    }
+    return undefined;
+  }
+
+  /** Pinned threads and empty categories come first, so the sample is from the middle. One closed or empty page does not condemn a list. */
+  async #follow(lead: Lead): Promise<void> {
+    const middle = Math.floor(lead.links.length / 2);
+    for (const { url } of [...lead.links.slice(middle), ...lead.links.slice(0, middle)].slice(0, 2)) {
+      const loaded = await this.loader.load(url.href).catch((error: unknown) => {
+        const { outcome } = endingOf(error);
+        if (outcome === 'challenge' || outcome === 'rate-limited' || (factsOf(outcome).retry === 'soon' && this.#leads.length === 1)) throw error;
+      });
+      if (loaded && this.#judge(lead, loaded.page)) return;
+    }
+  }
+
+  /** False if the page showed nothing new. */
+  #judge(lead: Lead, page: Page): boolean {
+    lead.reached = page;
+    const isThread = holdsThread(page, this.engine, { isSure: false });
+    const listsThreads = !isThread && listedBy(page, this.#patterns().threads).some(({ match }) => match.isExact);
+    if (isThread) this.#threadLeads.push(lead);
+    if (isThread || listsThreads)
+      for (let board = isThread ? lead.parent : lead; board; board = board.parent) this.#boardLeads.add(board);
+    if (isThread) return true;
+    const before = this.#leads.length;
+    this.#addLeads(page, lead);
+    return listsThreads || this.#leads.slice(before).some(({ links }) => links.length > 1);
+  }
+
+  #conclude(page: Page): Learned | undefined {
+    const patterns = this.#patterns();
+    const sample = this.#threadLeads
+      .flatMap(({ reached }) => patterns.threads.flatMap((pattern) => (reached && matchPattern(new URL(reached.url), pattern)) ?? []))
+      .concat(listedBy(page, patterns.threads).map(({ match }) => match))
+      .concat(this.#threadLeads.flatMap((lead) => listedBy(lead.page, patterns.threads).map(({ match }) => match)))[0];
+    if (!sample) return undefined;
+
+    const { start } = this;
+    const members = [...this.#threadLeads, ...this.#boardLeads].flatMap(({ links }) => links.map(({ url }) => url.pathname));
+    const own = /\.\w+$|\/$/.test(start.pathname) ? start.pathname : `${start.pathname}/`;
+    const folder = commonFolder([own, ...members]);
+    const board = patterns.boards.map((pattern) => matchPattern(start, pattern)).find(Boolean);
+    const isAtRoot = own.replace(/index\.\w+$/, '') === folder && !board;
+    const isWhole = isAtRoot || (!board && !listedBy(page, patterns.threads).some(({ match }) => match.isExact));
+    const root = start.origin + folder;
+    const place = board ?? plainPlace(firstPageOf(page, () => ({ kind: 'other' })) ?? page.url);
+    const { key, url, request } = isWhole ? { ...plainPlace(page.url), key: '' } : place;
+    return {
+      site: { root, listings: isWhole ? [url] : [], patterns },
+      start: { kind: isWhole ? 'forum' : 'board', key, url, request },
+      sample: { key: sample.key, url: sample.url, request: sample.request },
+    };
+  }
+}
+
+/** Whether the links are permalinks, whose page names another form of address as its own. */
+function isAlias({ reached, links }: Lead): boolean {
+  const formOf = (url: URL): string => JSON.stringify([stepsOf(url).length, stepsOf(url)[0]?.replace(/\d.*/, '')]);
+  const own = reached && new URL(headOf(reached).canonicalUrl ?? reached.url);
+  return own !== undefined && !links.some(({ url }) => formOf(url) === formOf(own) && [...own.searchParams.keys()].every((name) => url.searchParams.has(name)));
+}
+
+function commonFolder([first = '/', ...others]: string[]): string {
+  let folder = first.slice(0, first.lastIndexOf('/') + 1);
+  while (!others.every((path) => path.startsWith(folder))) folder = folder.replace(/[^/]*\/$/, '');
+  return folder;
+}
