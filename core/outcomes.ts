@@ -62,17 +62,20 @@ const FACTS = {
   'too-many-redirects': { sentence: 'redirects without end; check it in a browser without cookies' },
   'redirected-away': { sentence: 'redirects to another site; if the forum has moved, add its new address' },
   'unsafe-address': {
-    sentence: 'leads to a private or reserved network address; a forum on your own network must be added by its own address',
+    sentence:
+      'leads to a private or reserved network address; a forum on your own network must be added by its own address',
     trouble: 12,
   },
   'not-a-page': { sentence: 'is a file and no web page; give the address of a page of the forum' },
   'needs-browser': {
-    sentence: 'is built by JavaScript and no browser could be started; install Chromium or set UNBURY_BROWSER',
+    sentence:
+      'is built by JavaScript and no browser could be started; install Chromium or set UNBURY_BROWSER',
     retry: 'later',
     trouble: TROUBLE_LIMIT,
   },
   'nothing-found': {
-    sentence: 'was fetched, but no posts or threads were found in it; check that it is a forum, or choose another engine',
+    sentence:
+      'was fetched, but no posts or threads were found in it; check that it is a forum, or choose another engine',
     trouble: 1,
   },
   unreadable: { sentence: 'could not be read; choose another engine, or report it as a fault', trouble: 1 },

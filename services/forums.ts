@@ -1,4 +1,11 @@
-import type { BoardStatus, CrawlAction, ForumChanges, ForumStatus, NewForum, Preview } from '#core/api/forums';
+import type {
+  BoardStatus,
+  CrawlAction,
+  ForumChanges,
+  ForumStatus,
+  NewForum,
+  Preview,
+} from '#core/api/forums';
 import { GENERIC } from '#core/crawl';
 import { requireRole, type Viewer } from '#core/viewer';
 import { recordAction } from '#store/audit';
@@ -45,7 +52,10 @@ export function createForumsService(context: ServiceContext): ForumsService {
   const status = (forumId: number): ForumStatus => statusOf(store, requireForum(store, forumId));
 
   return {
-    engines: forAdmins(async () => [...(await import('#crawler/read/index')).ENGINES.map(({ name }) => name), GENERIC]),
+    engines: forAdmins(async () => [
+      ...(await import('#crawler/read/index')).ENGINES.map(({ name }) => name),
+      GENERIC,
+    ]),
     preview: forAdmins((_, forum: NewForum) => previewForum(context, probe, forum)),
     add: forAdmins((viewer, forum: NewForum & SampleOptions) => addForum(context, probe, viewer, forum)),
     list: forAdmins(() => listForums(store).map((forum) => statusOf(store, forum))),

@@ -2,6 +2,7 @@ import { createAccountsService, type AccountsService } from './accounts';
 import { createKeysService, type KeysService } from './accounts/keys';
 import { createUsersService, type UsersService } from './accounts/users';
 import type { ServiceContext } from './context';
+import { createForumsService, type ForumsService } from './forums';
 import { createSiteService, type SiteService } from './site';
 import { createTransferService, type TransferService } from './transfer';
 import { createVotesService, type VotesService } from './votes';
@@ -11,6 +12,7 @@ export interface Services {
   accounts: AccountsService;
   users: UsersService;
   keys: KeysService;
+  forums: ForumsService;
   site: SiteService;
   transfer: TransferService;
   votes: VotesService;
@@ -21,6 +23,7 @@ export function createServices(context: ServiceContext): Services {
     accounts: createAccountsService(context),
     users: createUsersService(context),
     keys: createKeysService(context),
+    forums: createForumsService(context),
     site: createSiteService(context),
     transfer: createTransferService(context),
     votes: createVotesService(context),

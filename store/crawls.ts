@@ -37,11 +37,23 @@ export interface Progress {
 export type Crawl = Plan & Progress & { robots: string };
 
 const PROGRESS = selection([
-  ...['forumId', 'host', 'state', 'failure', 'startedAt', 'endedAt', 'nextAt', 'refreshAt', 'sweepAt', 'pages'],
+  ...[
+    'forumId',
+    'host',
+    'state',
+    'failure',
+    'startedAt',
+    'endedAt',
+    'nextAt',
+    'refreshAt',
+    'sweepAt',
+    'pages',
+  ],
   ...['visits', 'successes', 'trouble', 'heldThreads', 'rateSince', 'ratePages', 'robotsAt', 'robotsDelayMs'],
 ]);
 
-type CrawlRow = Progress & Record<'settings' | 'starts' | 'profile' | 'robots', string> & { credential: string | null };
+type CrawlRow = Progress &
+  Record<'settings' | 'starts' | 'profile' | 'robots', string> & { credential: string | null };
 
 export function findCrawl(store: Store, forumId: number): Crawl | undefined {
   const row = store.get<CrawlRow>(
@@ -68,7 +80,11 @@ export function crawlsOnHost(store: Store, host: string): Crawl[] {
     .sort((a, b) => b.profile.root.length - a.profile.root.length);
 }
 
-export function savePlan(store: Store, forumId: number, { settings, starts, credential, profile }: Plan): void {
+export function savePlan(
+  store: Store,
+  forumId: number,
+  { settings, starts, credential, profile }: Plan,
+): void {
   store.run(
     `INSERT INTO crawls (forum_id, host, state) VALUES (?, ?, 'done')
      ON CONFLICT DO UPDATE SET host = excluded.host`,
@@ -106,7 +122,11 @@ export function wakefulCrawls(store: Store, now: number): { forumId: number; fre
   );
 }
 
-export function keepPages(store: Store, forumId: number, pages: readonly (KeptPage & { owner: string })[]): void {
+export function keepPages(
+  store: Store,
+  forumId: number,
+  pages: readonly (KeptPage & { owner: string })[],
+): void {
   dropKeptPages(store, forumId);
   for (const { owner, ...page } of pages)
     store.run('INSERT INTO kept_pages VALUES (?, ?, ?)', forumId, owner, JSON.stringify(page));

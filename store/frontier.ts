@@ -37,15 +37,43 @@ export interface Entry extends Required<NewEntry> {
 }
 
 const ENTRIES = `SELECT ${selection([
-  ...['id', 'kind', 'key', 'url', 'request', 'role', 'board', 'state', 'priority', 'version', 'attempts', 'retryAt'],
-  ...['isOutdated', 'outcome', 'detail', 'visitedAt', 'threadId', 'opening', 'fingerprints', 'validators', 'cursor'],
+  ...[
+    'id',
+    'kind',
+    'key',
+    'url',
+    'request',
+    'role',
+    'board',
+    'state',
+    'priority',
+    'version',
+    'attempts',
+    'retryAt',
+  ],
+  ...[
+    'isOutdated',
+    'outcome',
+    'detail',
+    'visitedAt',
+    'threadId',
+    'opening',
+    'fingerprints',
+    'validators',
+    'cursor',
+  ],
 ])} FROM frontier`;
 
 export function entryById(store: Store, id: number): Entry | undefined {
   return store.get(`${ENTRIES} WHERE id = ?`, id);
 }
 
-export function findEntry(store: Store, forumId: number, kind: Entry['kind'], key: string): Entry | undefined {
+export function findEntry(
+  store: Store,
+  forumId: number,
+  kind: Entry['kind'],
+  key: string,
+): Entry | undefined {
   return store.get(`${ENTRIES} WHERE forum_id = ? AND kind = ? AND key = ?`, forumId, kind, key);
 }
 
@@ -87,7 +115,13 @@ export function deleteEntry(store: Store, id: number): void {
   store.run('DELETE FROM frontier WHERE id = ?', id);
 }
 
-export function dueEntries(store: Store, forumId: number, now: number, limit: number, except: Iterable<number>): Entry[] {
+export function dueEntries(
+  store: Store,
+  forumId: number,
+  now: number,
+  limit: number,
+  except: Iterable<number>,
+): Entry[] {
   return store.all(
     `${ENTRIES} INDEXED BY frontier_due WHERE forum_id = ? AND state = 'due' AND retry_at <= ?
        AND id NOT IN (SELECT value FROM json_each(?))
@@ -100,7 +134,12 @@ export function dueEntries(store: Store, forumId: number, now: number, limit: nu
 }
 
 export function hasDueEntries(store: Store, forumId: number): boolean {
-  return Boolean(store.value("SELECT 1 FROM frontier INDEXED BY frontier_due WHERE forum_id = ? AND state = 'due'", forumId));
+  return Boolean(
+    store.value(
+      "SELECT 1 FROM frontier INDEXED BY frontier_due WHERE forum_id = ? AND state = 'due'",
+      forumId,
+    ),
+  );
 }
 
 export function addPartialPages(store: Store, id: number, pages: readonly unknown[]): void {

@@ -65,7 +65,10 @@ export function forgetListings(store: Store, forumId: number): void {
      WHERE forum_id = ? AND (kind = 'listing' OR (kind = 'thread' AND state <> 'done'))`,
     forumId,
   );
-  store.run(`${MAKE_DUE}, validators = NULL WHERE forum_id = ? AND outcome IN ('needs-login', 'left-out')`, forumId);
+  store.run(
+    `${MAKE_DUE}, validators = NULL WHERE forum_id = ? AND outcome IN ('needs-login', 'left-out')`,
+    forumId,
+  );
 }
 
 /** `onlyGrowth` leaves due what keeps the stored threads fresh. */
@@ -86,7 +89,10 @@ export function clearFrontier(store: Store, forumId: number): void {
 }
 
 export function countDue(store: Store, forumId: number): number {
-  return store.count("SELECT count(*) FROM frontier INDEXED BY frontier_due WHERE forum_id = ? AND state = 'due'", forumId);
+  return store.count(
+    "SELECT count(*) FROM frontier INDEXED BY frontier_due WHERE forum_id = ? AND state = 'due'",
+    forumId,
+  );
 }
 
 export function countHeld(store: Store, forumId: number): number {
@@ -109,7 +115,12 @@ export function countOutcomes(store: Store, forumId: number, examples: number): 
     )
     .map((row) => ({
       ...row,
-      examples: store.all(`SELECT url, detail FROM ${counted} AND outcome = ? LIMIT ?`, forumId, row.outcome, examples),
+      examples: store.all(
+        `SELECT url, detail FROM ${counted} AND outcome = ? LIMIT ?`,
+        forumId,
+        row.outcome,
+        examples,
+      ),
     }));
 }
 

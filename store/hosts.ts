@@ -16,13 +16,21 @@ export function readHost(store: Store, host: string): Host {
 }
 
 /** Reads and writes under one lock, since other processes pace the same host. */
-export function changeHost(store: Store, host: string, change: (before: Host) => Partial<Host> | undefined): boolean {
+export function changeHost(
+  store: Store,
+  host: string,
+  change: (before: Host) => Partial<Host> | undefined,
+): boolean {
   return store.transaction(() => {
     const before = readHost(store, host);
     const changes = change(before);
     if (!changes) return false;
     const { freeAt, wantedUntil, slowedMs } = { ...before, ...changes };
-    store.run('INSERT OR REPLACE INTO hosts VALUES (?, ?, ?, ?)', host, ...[freeAt, wantedUntil, slowedMs].map(Math.ceil));
+    store.run(
+      'INSERT OR REPLACE INTO hosts VALUES (?, ?, ?, ?)',
+      host,
+      ...[freeAt, wantedUntil, slowedMs].map(Math.ceil),
+    );
     return true;
   });
 }

@@ -92,7 +92,8 @@ class CrawlStage implements Stage {
     return store.transaction(() => {
       const current = findCrawl(store, forumId);
       if (!current || current.state === 'paused' || current.state === 'cancelled') return undefined;
-      if (current.state !== 'crawling' && (current.nextAt ?? Infinity) <= now) startRound(store, current, now);
+      if (current.state !== 'crawling' && (current.nextAt ?? Infinity) <= now)
+        startRound(store, current, now);
       else if (current.sweepAt <= now) startSweep(store, current, now);
       else if (current.state === 'crawling') refreshListings(store, current, now, delayOf(store, current));
       return findCrawl(store, forumId);
@@ -108,12 +109,20 @@ class CrawlStage implements Stage {
     room -= flying.filter(isNewThread).length;
 
     const limit = Math.min(MOST_VISITS, Math.ceil(JOB_BUDGET_MS / delayMs));
-    const due = dueEntries(store, crawl.forumId, now, limit, flying.map(({ id }) => id));
+    const due = dueEntries(
+      store,
+      crawl.forumId,
+      now,
+      limit,
+      flying.map(({ id }) => id),
+    );
     const ahead = [...flying];
     const end = due.findIndex((entry) => {
       // Under a limit the most recent threads should get the room, and a listing ahead may show them.
       const mayWasteRoom = room < Infinity && ahead.some(({ kind }) => kind !== 'thread');
-      const mustWait = isNewThread(entry) ? room-- <= 0 || mayWasteRoom : entry.kind === 'sitemap' && ahead.length > 0;
+      const mustWait = isNewThread(entry)
+        ? room-- <= 0 || mayWasteRoom
+        : entry.kind === 'sitemap' && ahead.length > 0;
       ahead.push(entry);
       return mustWait;
     });

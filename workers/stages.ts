@@ -1,4 +1,5 @@
 import type { Settings } from '#core/settings';
+import { createCrawlStage } from './crawlStage';
 import type { Stage, StageContext } from './stage';
 
 export interface StageChoice {
@@ -8,7 +9,7 @@ export interface StageChoice {
 
 export async function createStages(context: StageContext, { crawl }: StageChoice): Promise<Stage[]> {
   void [context, crawl, await Promise.resolve()];
-  return [];
+  return crawl ? [createCrawlStage(context)] : [];
 }
 
 /** Throws one sentence if something that the settings name is out of reach. */

@@ -23,7 +23,10 @@ export const credentialSchema = z.union(
         .string()
         .trim()
         .regex(/^[\w-]{1,100}$/)
-        .refine((name) => !RESERVED_HEADER.test(name), 'expected a header other than those that the crawler sets'),
+        .refine(
+          (name) => !RESERVED_HEADER.test(name),
+          'expected a header other than those that the crawler sets',
+        ),
       value: secret,
     }),
   ],

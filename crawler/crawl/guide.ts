@@ -2,7 +2,15 @@ import type { Profile } from '#core/crawl';
 import { readLinks } from '../learn/listing';
 import { firstPageOf, nextPageOf } from '../learn/paging';
 import { classifyByPatterns, plainPlace } from '../learn/patterns';
-import { engineNamed, readThread, type Address, type Engine, type Listing, type Page, type ThreadPage } from '../read';
+import {
+  engineNamed,
+  readThread,
+  type Address,
+  type Engine,
+  type Listing,
+  type Page,
+  type ThreadPage,
+} from '../read';
 
 /** Finds the way around one forum: by its engine where it has one, else by the patterns learned from its links. */
 export class Guide {
@@ -41,6 +49,12 @@ export class Guide {
       .map((url) => (url ? classify(url) : undefined))
       .find((found) => found?.kind === 'thread');
     const { key, url } = address?.kind === 'thread' ? address : plainPlace(first ?? page.url);
-    return { ...thread, category, place: { key, url, request: url }, isFirst: !first, next: next ? [next] : [] };
+    return {
+      ...thread,
+      category,
+      place: { key, url, request: url },
+      isFirst: !first,
+      next: next ? [next] : [],
+    };
   }
 }

@@ -6,7 +6,15 @@ import { SYSTEM_NETWORK } from '../fetch/network';
 import { endingOf, Refusal } from '../fetch/refusal';
 import { excuseOf } from '../fetch/signs';
 import { learnSite } from '../learn/learnSite';
-import { detectEngine, engineNamed, parsePage, type Engine, type Page, type Place, type ThreadPage } from '../read';
+import {
+  detectEngine,
+  engineNamed,
+  parsePage,
+  type Engine,
+  type Page,
+  type Place,
+  type ThreadPage,
+} from '../read';
 import { looksScripted } from '../render/looksScripted';
 import { Guide } from './guide';
 import { Loader } from './loader';
@@ -67,7 +75,7 @@ async function examine(loader: Loader, input: ProbeInput): Promise<Probed> {
 
   const engine = input.engine ? engineNamed(input.engine) : detectEngine(page);
   const known = engine && !engine.readsThreadsOnly ? await byEngine(loader, engine, page, input) : undefined;
-  let finding = known?.isDefeated ? undefined : known;
+  let finding: Finding | undefined = known?.isDefeated ? undefined : known;
   finding ??= await byLearning(loader, engine, page, input);
   if (!finding && loader.kept.some(({ url, source }) => looksScripted(parsePage({ url, body: source })))) {
     await loader.startRendering();
@@ -117,9 +125,15 @@ async function byEngine(
   const start = startOf(guide, page, input.url);
   const { sample, endings } = await findSample(loader, guide, start, input.leftOutBoards);
   const [first] = endings;
-  if (start.kind === 'thread' && first && first.outcome !== 'nothing-found' && !factsOf(first.outcome).trouble)
+  if (
+    start.kind === 'thread' &&
+    first &&
+    first.outcome !== 'nothing-found' &&
+    !factsOf(first.outcome).trouble
+  )
     throw new Refusal(first.outcome, first.detail);
-  const isDefeated = !sample && endings.length > 0 && endings.every(({ outcome }) => outcome === 'nothing-found');
+  const isDefeated =
+    !sample && endings.length > 0 && endings.every(({ outcome }) => outcome === 'nothing-found');
   return { profile, start, sample, sampleFailure: first, isDefeated };
 }
 
@@ -128,7 +142,10 @@ function startOf(guide: Guide, page: Page, given: string): Start {
   if (address.kind === 'board' || address.kind === 'thread') return { ...address, given };
   const place = address.kind === 'front' ? undefined : guide.readThread(page, 1)?.place;
   // Articles and profiles may read as threads, but only at an address that the engine knows is it surely one.
-  if (place && (address.kind === 'post' || guide.classify(place.url).kind === 'thread' || !isFolder(page.url)))
+  if (
+    place &&
+    (address.kind === 'post' || guide.classify(place.url).kind === 'thread' || !isFolder(page.url))
+  )
     return { ...place, kind: 'thread', given };
   const { root } = guide.profile;
   return { kind: 'forum', key: '', url: root, request: root, given };
@@ -148,12 +165,15 @@ async function byLearning(
   if (!learned) return undefined;
   const profile: Profile = { ...learned.site, engine: engine?.name ?? GENERIC, ...commonFacts(loader) };
   const start = { ...learned.start, given: input.url };
-  const { thread } = await visitThread(loader, new Guide(profile), { kind: 'thread', place: learned.sample }, 1).catch(
-    (error: unknown) => {
-      if (start.kind === 'thread') throw error;
-      return { thread: undefined };
-    },
-  );
+  const { thread } = await visitThread(
+    loader,
+    new Guide(profile),
+    { kind: 'thread', place: learned.sample },
+    1,
+  ).catch((error: unknown) => {
+    if (start.kind === 'thread') throw error;
+    return { thread: undefined };
+  });
   return { profile, start, sample: thread?.pages[0] && { ...thread.pages[0], place: thread.place } };
 }
 
@@ -167,7 +187,8 @@ async function findSample(
   const endings: Ending[] = [];
   const mayGoOn = (): boolean =>
     loader.hasTime && !endings.some(({ outcome }) => factsOf(outcome).retry === 'soon');
-  const listings = start.kind === 'forum' ? [...guide.profile.listings] : start.kind === 'board' ? [start.request] : [];
+  const listings =
+    start.kind === 'forum' ? [...guide.profile.listings] : start.kind === 'board' ? [start.request] : [];
   let places: Place[] = start.kind === 'thread' ? [start] : [];
   for (let index = 0; index < SAMPLE_LISTINGS && places.length === 0 && mayGoOn(); index++) {
     const request = listings[index];
@@ -177,7 +198,11 @@ async function findSample(
     if (!listing) endings.push(result);
     else if (index === 0 && start.kind === 'forum' && listing.threads.length + listing.boards.length === 0)
       endings.push({ outcome: 'nothing-found' });
-    listings.push(...(listing?.boards ?? []).filter(({ name }) => !isLeftOut(name, leftOut)).map((board) => board.request));
+    listings.push(
+      ...(listing?.boards ?? [])
+        .filter(({ name }) => !isLeftOut(name, leftOut))
+        .map((board) => board.request),
+    );
     if (listing && !isLeftOut(listing.name, leftOut))
       places = listing.threads.toSorted((a, b) => (b.activeAt ?? '').localeCompare(a.activeAt ?? ''));
   }

@@ -26,7 +26,10 @@ export async function visitListing(loader: Loader, guide: Guide, visit: ListingV
     number >= loader.fetcher.limits.listingPages ||
     (number > 1 && listing.threads.length === 0 && guide.classify(page.url).kind === 'board');
   const next = listing.next && !isLast ? withoutSession(listing.next) : undefined;
-  const nextCursor = { number: number + 1, seen: [...seen.slice(0, 1), ...seen.slice(1).slice(-REMEMBERED_PAGES), digest] };
+  const nextCursor = {
+    number: number + 1,
+    seen: [...seen.slice(0, 1), ...seen.slice(1).slice(-REMEMBERED_PAGES), digest],
+  };
   return { outcome: 'read', validators, listing: { ...listing, next, nextCursor } };
 }
 

@@ -23,7 +23,10 @@ interface Entry {
 
 /** Finds the threads that no listing shows, and those whose time has changed. */
 export async function visitSitemap(loader: Loader, guide: Guide, visit: SitemapVisit): Promise<VisitResult> {
-  const reply = await loader.fetcher.get(visit.request, { validators: visit.validators, maxBytes: SITEMAP_BYTES });
+  const reply = await loader.fetcher.get(visit.request, {
+    validators: visit.validators,
+    maxBytes: SITEMAP_BYTES,
+  });
   checkStatus(reply);
   const xml = decompress(reply.body, reply.body[0] === GZIP_MAGIC ? 'gzip' : undefined, SITEMAP_BYTES);
   const threads = new Map<string, ListedThread>();

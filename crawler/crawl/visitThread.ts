@@ -111,7 +111,8 @@ async function laterPage(
   // A batch from an API may hold only notices and deleted posts.
   if (thread && (loaded.page.json !== undefined || (hasPosts(thread, loaded.page) && !isOtherThread)))
     return thread;
-  if (excuseOf(loaded.page)?.outcome === 'needs-login') throw new Refusal('blocked', 'a later page needs a login');
+  if (excuseOf(loaded.page)?.outcome === 'needs-login')
+    throw new Refusal('blocked', 'a later page needs a login');
   return undefined;
 }
 

@@ -110,7 +110,10 @@ export class Fetcher {
       const robots = await this.robots(url.origin);
       if (!robots.allows(url.href)) throw new Refusal('forbidden-by-robots');
       if (robots.delayMs > LONGEST_CRAWL_DELAY_MS)
-        throw new Refusal('forbidden-by-robots', `it asks for ${robots.delayMs / 1000} seconds between requests`);
+        throw new Refusal(
+          'forbidden-by-robots',
+          `it asks for ${robots.delayMs / 1000} seconds between requests`,
+        );
       const delayMs = Math.max(this.access.delayMs, robots.delayMs);
       if (url.origin === this.origin) this.#delayMs = delayMs;
       return delayMs;
@@ -167,7 +170,13 @@ export class Fetcher {
       if (restMs > 0) await sleep(restMs);
       this.#requests++;
       const maxBytes = options.maxBytes ?? limits.pageBytes;
-      const reply = await exchange(dispatcher, { url, headers, body: options.body, maxBytes, timeoutMs: limits.requestMs });
+      const reply = await exchange(dispatcher, {
+        url,
+        headers,
+        body: options.body,
+        maxBytes,
+        timeoutMs: limits.requestMs,
+      });
       const askedMs = reply.status >= 300 ? retryAfterMs(reply) : undefined;
       if (askedMs) this.#restUntil.set(url.host, Date.now() + Math.min(askedMs + 1, LONGEST_REST_MS));
       if (reply.status === 429 && url.origin === this.origin) this.#wasRateLimited = true;
@@ -189,7 +198,10 @@ export class Fetcher {
     });
     if (reply?.status === 429) throw new Refusal('rate-limited', 'HTTP 429');
     if (reply && reply.status >= 500) throw new Refusal('robots-unreachable', `HTTP ${reply.status}`);
-    const robots = parseRobots(origin, reply && reply.status < 300 ? new TextDecoder().decode(reply.body) : '');
+    const robots = parseRobots(
+      origin,
+      reply && reply.status < 300 ? new TextDecoder().decode(reply.body) : '',
+    );
     this.#fetchedRobots.set(origin, robots);
     return robots;
   }

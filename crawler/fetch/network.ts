@@ -52,7 +52,9 @@ export class Network {
         .then((addresses) => checkAddresses(addresses, allowsPrivate))
         .then(
           (addresses) =>
-            all ? callback(null, addresses) : callback(null, addresses[0]?.address ?? '', addresses[0]?.family),
+            all
+              ? callback(null, addresses)
+              : callback(null, addresses[0]?.address ?? '', addresses[0]?.family),
           (error: Error) => callback(error, ''),
         );
     };

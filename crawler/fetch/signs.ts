@@ -34,7 +34,8 @@ export function isChallenge(page: Page): boolean {
   );
 }
 
-const LOGIN_TITLE = /\b(?:log ?[io]n|sign ?in|anmelden|connexion|iniciar sesi|accedi|inloggen)|вход|登录|ログイン/i;
+const LOGIN_TITLE =
+  /\b(?:log ?[io]n|sign ?in|anmelden|connexion|iniciar sesi|accedi|inloggen)|вход|登录|ログイン/i;
 const LOGIN_WORDS =
   /(?:must|need to|have to|requires you to) (?:be )?(?:registered and )?(?:log(?:ged)?|sign(?:ed)?)[ -]?in(?! to (?:reply|post|create|comment|vote))|not (?:logged[ -]in|authori[sz]ed to)|(?:do not|don.t) have (?:permission|access)|(?:log|sign) ?in to (?:view|see|read|continue|access)|off limits to you|members only/i;
 const LOGIN_JSON = /not_logged_in|invalid_access|not-authori[sz]ed|permission_denied|not_authenticated/;

@@ -34,7 +34,9 @@ export function isOtherPage(url: URL, start: URL): boolean {
   const wordsOf = (address: URL): string[] => [
     ...stepsOf(address).map((step) => step.replace(/^[/?]+|\.\w{2,4}$/g, '')),
     // `u=12` is as likely a board as a member.
-    ...splitAddress(address).pairs.flat().filter((word) => word.length > 1),
+    ...splitAddress(address)
+      .pairs.flat()
+      .filter((word) => word.length > 1),
   ];
   const own = new Set(wordsOf(start));
   return FILE.test(url.pathname) || wordsOf(url).some((word) => OTHER_PAGE.test(word) && !own.has(word));
@@ -60,8 +62,12 @@ export function groupsOf(page: Page, start: URL): Group[] {
   }
   return [...groups.values()].map((group) => {
     const links = [...group.links.values()];
-    const words = links.reduce((sum, { text }) => sum + Math.min(MOST_WORDS, Buffer.byteLength(text) / LETTERS_A_WORD), 0);
-    const promise = Math.min(links.length, MOST_LINKS) * (words / links.length) * (group.isInFrame ? FRAME_DISCOUNT : 1);
+    const words = links.reduce(
+      (sum, { text }) => sum + Math.min(MOST_WORDS, Buffer.byteLength(text) / LETTERS_A_WORD),
+      0,
+    );
+    const promise =
+      Math.min(links.length, MOST_LINKS) * (words / links.length) * (group.isInFrame ? FRAME_DISCOUNT : 1);
     return { ...group, links, promise };
   });
 }

@@ -49,7 +49,8 @@ function idFormOf(values: string[], any: string): IdForm | undefined {
     if (!found.every((parts) => parts?.[1] === mark && parts[3] === ending)) continue;
     if (index === 1 && values.length < SURE_GROUP && !ID_PREFIX.test(mark)) continue;
     const distinct = new Set(found.map((parts) => parts?.[2])).size;
-    if (distinct >= values.length * LEAST_DISTINCT_IDS) return { source: sourceOf(mark, ending), distinct, mark };
+    if (distinct >= values.length * LEAST_DISTINCT_IDS)
+      return { source: sourceOf(mark, ending), distinct, mark };
   }
   return undefined;
 }
@@ -81,7 +82,9 @@ export function inducePattern(urls: URL[], around: Surroundings, kind: 'board' |
   // The id is what differs most. Among equals it is the last, since a board's comes before a thread's.
   const forms = [
     ...stepValues.map((values, index) => (isFixed[index] ? undefined : idFormOf(values, '[^/?]'))),
-    ...pairValues.map((values, index) => (/^(?:page|start|offset)$/i.test(names[index] ?? '') ? undefined : idFormOf(values, '.'))),
+    ...pairValues.map((values, index) =>
+      /^(?:page|start|offset)$/i.test(names[index] ?? '') ? undefined : idFormOf(values, '.'),
+    ),
   ];
   const most = Math.max(0, ...forms.map((form) => form?.distinct ?? 0));
   const idAt = forms.findLastIndex((form) => form?.distinct === most);
@@ -90,17 +93,23 @@ export function inducePattern(urls: URL[], around: Surroundings, kind: 'board' |
   // Where threads lie below their board's own address, boards of any depth may come before them.
   const shared = pageSteps.findIndex((step, index) => step !== startSteps[index]);
   const isBelowBoard =
-    kind === 'thread' && shared >= 0 && pageSteps.length < steps.length && pageSteps.every((step, index) => step === steps[index]);
+    kind === 'thread' &&
+    shared >= 0 &&
+    pageSteps.length < steps.length &&
+    pageSteps.every((step, index) => step === steps[index]);
   const words: string[] = [];
   let route = '';
   for (const [index, step] of steps.entries()) {
     const separator = escaped(step.slice(0, step.length - textOf(step).length));
-    if (isBelowBoard && index >= shared && index < pageSteps.length) route += index === shared ? ANY_STEPS : '';
+    if (isBelowBoard && index >= shared && index < pageSteps.length)
+      route += index === shared ? ANY_STEPS : '';
     else if (index === idAt) route += separator + id?.source;
-    else if (id && index > idAt) route += `(?:${separator}${isFixed[index] ? escaped(textOf(step)) : ANY_STEP})?`;
+    else if (id && index > idAt)
+      route += `(?:${separator}${isFixed[index] ? escaped(textOf(step)) : ANY_STEP})?`;
     else if (isFixed[index]) {
       route += escaped(step);
-      if (startSteps[index] !== step || index === steps.length - 1 || step.includes('.')) words.push(textOf(step));
+      if (startSteps[index] !== step || index === steps.length - 1 || step.includes('.'))
+        words.push(textOf(step));
     } else route += separator + ANY_STEP;
   }
   // Sub-boards lie below their parents.
@@ -110,9 +119,19 @@ export function inducePattern(urls: URL[], around: Surroundings, kind: 'board' |
   for (const [index, name] of names.entries()) {
     const values = pairValues[index] ?? [];
     const [value = ''] = values;
-    const isWord = isSame(values) && /^\D+$/.test(value) && !around.page.search.includes(`${name}=${value}`) && (urls.length > 1 || id);
+    const isWord =
+      isSame(values) &&
+      /^\D+$/.test(value) &&
+      !around.page.search.includes(`${name}=${value}`) &&
+      (urls.length > 1 || id);
     const isId = steps.length + index === idAt;
-    parameters[name] = isId ? (id?.source ?? null) : isWord ? escaped(value) : id || isSame(values) ? null : '.+';
+    parameters[name] = isId
+      ? (id?.source ?? null)
+      : isWord
+        ? escaped(value)
+        : id || isSame(values)
+          ? null
+          : '.+';
     if (isId || isWord) words.push(isId ? name : value);
   }
   if (id?.mark) words.push(id.mark);

@@ -38,7 +38,9 @@ export async function learnSite(loader: Loader, page: Page, engine?: Engine): Pr
   const title = siteNameOf(page);
   const isThread = holdsThread(page, engine, { isSure: true });
   // A front page may show the latest posts, or news with comments.
-  const mayBeFront = stepsOf(url).filter((step) => !/^\/index\./.test(step)).length <= 1 && !/\d/.test(url.pathname + url.search);
+  const mayBeFront =
+    stepsOf(url).filter((step) => !/^\/index\./.test(step)).length <= 1 &&
+    !/\d/.test(url.pathname + url.search);
   const learner = new Learner(loader, url, engine);
   const learned = isThread && !mayBeFront ? undefined : await learner.learn(page);
   if (learned) return { ...learned, site: { ...learned.site, title } };
@@ -46,14 +48,20 @@ export async function learnSite(loader: Loader, page: Page, engine?: Engine): Pr
 
   const place = plainPlace(firstPageOf(page, () => ({ kind: 'other' })) ?? page.url);
   const root = /\.\w+$/.test(url.pathname) && url.search ? new URL('.', url).href : `${url.origin}/`;
-  return { site: { root, title, listings: [], patterns: { threads: [], boards: [] } }, start: { ...place, kind: 'thread' }, sample: place };
+  return {
+    site: { root, title, listings: [], patterns: { threads: [], boards: [] } },
+    start: { ...place, kind: 'thread' },
+    sample: place,
+  };
 }
 
 /** Any article reads as one unsigned post. */
 function holdsThread(page: Page, engine: Engine | undefined, { isSure }: { isSure: boolean }): boolean {
   const thread = readThread(page, engine);
   if (!thread || !hasPosts(thread, page)) return false;
-  const signed = thread.posts.filter(({ author, createdAt }) => (isSure ? author && createdAt : author || createdAt));
+  const signed = thread.posts.filter(({ author, createdAt }) =>
+    isSure ? author && createdAt : author || createdAt,
+  );
   return signed.length > 0 || thread.posts.filter(({ author }) => author).length > 1;
 }
 
@@ -88,13 +96,21 @@ class Learner {
   }
 
   #patternOf(lead: Lead, kind: 'board' | 'thread'): LinkPattern {
-    const pattern = inducePattern(lead.links.map(({ url }) => url), { start: this.start, page: new URL(lead.page.url) }, kind);
+    const pattern = inducePattern(
+      lead.links.map(({ url }) => url),
+      { start: this.start, page: new URL(lead.page.url) },
+      kind,
+    );
     return pattern.slots ? { ...pattern, slots: [lead.slot] } : pattern;
   }
 
   #patterns(): NonNullable<Profile['patterns']> {
     // The start page may link to the last posts of threads, or to articles; a board knows best how threads are named.
-    const ranked = [this.#threadLeads.filter((lead) => lead.parent && !isAlias(lead)), this.#threadLeads.filter((lead) => !isAlias(lead)), this.#threadLeads];
+    const ranked = [
+      this.#threadLeads.filter((lead) => lead.parent && !isAlias(lead)),
+      this.#threadLeads.filter((lead) => !isAlias(lead)),
+      this.#threadLeads,
+    ];
     const threads = ranked.find((leads) => leads.length > 0) ?? [];
     return {
       threads: threads.map((lead) => this.#patternOf(lead, 'thread')),
@@ -106,7 +122,10 @@ class Learner {
   #nextLead(): Lead | undefined {
     const { threads, boards } = this.#patterns();
     const isExplained = ({ links, slot }: Lead): boolean =>
-      [...threads, ...boards].some((pattern) => (pattern.slots?.includes(slot) ?? true) && links.every(({ url }) => matchPattern(url, pattern)));
+      [...threads, ...boards].some(
+        (pattern) =>
+          (pattern.slots?.includes(slot) ?? true) && links.every(({ url }) => matchPattern(url, pattern)),
+      );
     // With boards and threads both known, only another list is worth a request.
     const isWorthwhile = (lead: Lead): boolean =>
       boards.length === 0 || threads.length === 0 || (!lead.isInFrame && lead.links.length > 1);
@@ -126,7 +145,12 @@ class Learner {
     for (const { url } of [...lead.links.slice(middle), ...lead.links.slice(0, middle)].slice(0, 2)) {
       const loaded = await this.loader.load(url.href).catch((error: unknown) => {
         const { outcome } = endingOf(error);
-        if (outcome === 'challenge' || outcome === 'rate-limited' || (factsOf(outcome).retry === 'soon' && this.#leads.length === 1)) throw error;
+        if (
+          outcome === 'challenge' ||
+          outcome === 'rate-limited' ||
+          (factsOf(outcome).retry === 'soon' && this.#leads.length === 1)
+        )
+          throw error;
       });
       if (loaded && this.#judge(lead, loaded.page)) return;
     }
@@ -136,10 +160,12 @@ class Learner {
   #judge(lead: Lead, page: Page): boolean {
     lead.reached = page;
     const isThread = holdsThread(page, this.engine, { isSure: false });
-    const listsThreads = !isThread && listedBy(page, this.#patterns().threads).some(({ match }) => match.isExact);
+    const listsThreads =
+      !isThread && listedBy(page, this.#patterns().threads).some(({ match }) => match.isExact);
     if (isThread) this.#threadLeads.push(lead);
     if (isThread || listsThreads)
-      for (let board = isThread ? lead.parent : lead; board; board = board.parent) this.#boardLeads.add(board);
+      for (let board = isThread ? lead.parent : lead; board; board = board.parent)
+        this.#boardLeads.add(board);
     if (isThread) return true;
     const before = this.#leads.length;
     this.#addLeads(page, lead);
@@ -149,18 +175,25 @@ class Learner {
   #conclude(page: Page): Learned | undefined {
     const patterns = this.#patterns();
     const sample = this.#threadLeads
-      .flatMap(({ reached }) => patterns.threads.flatMap((pattern) => (reached && matchPattern(new URL(reached.url), pattern)) ?? []))
+      .flatMap(({ reached }) =>
+        patterns.threads.flatMap((pattern) => (reached && matchPattern(new URL(reached.url), pattern)) ?? []),
+      )
       .concat(listedBy(page, patterns.threads).map(({ match }) => match))
-      .concat(this.#threadLeads.flatMap((lead) => listedBy(lead.page, patterns.threads).map(({ match }) => match)))[0];
+      .concat(
+        this.#threadLeads.flatMap((lead) => listedBy(lead.page, patterns.threads).map(({ match }) => match)),
+      )[0];
     if (!sample) return undefined;
 
     const { start } = this;
-    const members = [...this.#threadLeads, ...this.#boardLeads].flatMap(({ links }) => links.map(({ url }) => url.pathname));
+    const members = [...this.#threadLeads, ...this.#boardLeads].flatMap(({ links }) =>
+      links.map(({ url }) => url.pathname),
+    );
     const own = /\.\w+$|\/$/.test(start.pathname) ? start.pathname : `${start.pathname}/`;
     const folder = commonFolder([own, ...members]);
     const board = patterns.boards.map((pattern) => matchPattern(start, pattern)).find(Boolean);
     const isAtRoot = own.replace(/index\.\w+$/, '') === folder && !board;
-    const isWhole = isAtRoot || (!board && !listedBy(page, patterns.threads).some(({ match }) => match.isExact));
+    const isWhole =
+      isAtRoot || (!board && !listedBy(page, patterns.threads).some(({ match }) => match.isExact));
     const root = start.origin + folder;
     const place = board ?? plainPlace(firstPageOf(page, () => ({ kind: 'other' })) ?? page.url);
     const { key, url, request } = isWhole ? { ...plainPlace(page.url), key: '' } : place;
@@ -174,9 +207,17 @@ class Learner {
 
 /** Whether the links are permalinks, whose page names another form of address as its own. */
 function isAlias({ reached, links }: Lead): boolean {
-  const formOf = (url: URL): string => JSON.stringify([stepsOf(url).length, stepsOf(url)[0]?.replace(/\d.*/, '')]);
+  const formOf = (url: URL): string =>
+    JSON.stringify([stepsOf(url).length, stepsOf(url)[0]?.replace(/\d.*/, '')]);
   const own = reached && new URL(headOf(reached).canonicalUrl ?? reached.url);
-  return own !== undefined && !links.some(({ url }) => formOf(url) === formOf(own) && [...own.searchParams.keys()].every((name) => url.searchParams.has(name)));
+  return (
+    own !== undefined &&
+    !links.some(
+      ({ url }) =>
+        formOf(url) === formOf(own) &&
+        [...own.searchParams.keys()].every((name) => url.searchParams.has(name)),
+    )
+  );
 }
 
 function commonFolder([first = '/', ...others]: string[]): string {

@@ -31,7 +31,8 @@ function matchesIn(page: Page, patterns: readonly LinkPattern[]): Listed[] {
 
 /** One link for each place that the page itself lists, in its order: the title's, where there are several. */
 export function listedBy(page: Page, patterns: readonly LinkPattern[], { withFrame = false } = {}): Listed[] {
-  const worth = ({ link, match }: Listed): number => (match.isExact && !link.hasFragment ? 1e6 : 0) + link.text.length;
+  const worth = ({ link, match }: Listed): number =>
+    (match.isExact && !link.hasFragment ? 1e6 : 0) + link.text.length;
   const best = new Map<string, Listed>();
   for (const listed of matchesIn(page, patterns)) {
     if (!withFrame && isInFrame(listed.link)) continue;
@@ -48,7 +49,9 @@ export function readLinks(page: Page, { root, listings, patterns }: Profile): Li
   const boards = listedBy(page, patterns?.boards ?? [], { withFrame: isFront }).filter(isInside);
   // A theme may call the wrapper of the whole list a widget.
   const threads =
-    inContent.length + boards.length > 0 ? inContent : listedBy(page, patterns?.threads ?? [], { withFrame: true }).filter(isInside);
+    inContent.length + boards.length > 0
+      ? inContent
+      : listedBy(page, patterns?.threads ?? [], { withFrame: true }).filter(isInside);
 
   const own = patterns?.boards.map((pattern) => matchPattern(new URL(page.url), pattern)).find(Boolean);
   const threadLinks = new Set(threads.map(({ link }) => link));
@@ -59,7 +62,10 @@ export function readLinks(page: Page, { root, listings, patterns }: Profile): Li
       return { key, url, request, title: link.text, ...activityOf(rows[index]) };
     }),
     boards: boards
-      .filter(({ link, match }) => match.key !== own?.key && !threadLinks.has(link) && !isOtherPage(link.url, new URL(root)))
+      .filter(
+        ({ link, match }) =>
+          match.key !== own?.key && !threadLinks.has(link) && !isOtherPage(link.url, new URL(root)),
+      )
       .filter(({ link, match }) => match.isExact || !link.hasFragment)
       .map(({ link, match: { key, url, request } }): ListedBoard => ({ key, url, request, name: link.text })),
   };
@@ -69,7 +75,8 @@ export function readLinks(page: Page, { root, listings, patterns }: Profile): Li
 function rowsOf(listed: Listed[]): Element[] {
   const ancestry = ({ link }: Listed): Element[] => {
     const chain = [link.element];
-    for (let around = parentOf(link.element); around && chain.length <= ROW_DEPTH; around = parentOf(around)) chain.push(around);
+    for (let around = parentOf(link.element); around && chain.length <= ROW_DEPTH; around = parentOf(around))
+      chain.push(around);
     return chain;
   };
   const chains = listed.map(ancestry);
@@ -78,7 +85,11 @@ function rowsOf(listed: Listed[]): Element[] {
   return chains.flatMap((chain) => {
     const alone = chain.filter((element) => holds.get(element) === 1 && element.name !== 'body');
     // A lone thread has the whole page to itself.
-    return alone.find(({ name }) => name === 'tr') ?? (listed.length > 1 ? alone.at(-1) : alone.findLast(({ name }) => name === 'li')) ?? alone.slice(0, 3).slice(-1);
+    return (
+      alone.find(({ name }) => name === 'tr') ??
+      (listed.length > 1 ? alone.at(-1) : alone.findLast(({ name }) => name === 'li')) ??
+      alone.slice(0, 3).slice(-1)
+    );
   });
 }
 
@@ -89,14 +100,27 @@ function activityOf(row: Element | undefined): Pick<ListedThread, 'fingerprint' 
   const times = elements.flatMap((element) => exactTimeOf(element)?.iso ?? []).sort();
   const counts = elements.flatMap((element) => {
     const own = element.children.map((child) => (isText(child) ? child.data : '')).join('');
-    const [, digits, word = ''] = /^\s*(\d[\d,.]*k?)\s*(repl\w*|posts?|answers?|comments?|views?)?\s*$/i.exec(own) ?? [];
+    const [, digits, word = ''] =
+      /^\s*(\d[\d,.]*k?)\s*(repl\w*|posts?|answers?|comments?|views?)?\s*$/i.exec(own) ?? [];
     if (!digits || element.attribs.href?.includes('page')) return [];
     const beside = textOf(parentOf(element));
-    const names = [word, element.attribs.class, parentOf(element)?.attribs.class, textOf(element), beside.length < 20 && beside].join(' ');
-    return { value: Number(digits.replace(/[,.]/g, '').replace(/k/i, '000')), isViews: VIEWS.test(names.replace(/thread/gi, '')) };
+    const names = [
+      word,
+      element.attribs.class,
+      parentOf(element)?.attribs.class,
+      textOf(element),
+      beside.length < 20 && beside,
+    ].join(' ');
+    return {
+      value: Number(digits.replace(/[,.]/g, '').replace(/k/i, '000')),
+      isViews: VIEWS.test(names.replace(/thread/gi, '')),
+    };
   });
   // Where nothing is labelled, the views are the largest of several numbers.
-  const largest = counts.length > 1 && !counts.some(({ isViews }) => isViews) ? counts.toSorted((a, b) => b.value - a.value)[0] : undefined;
+  const largest =
+    counts.length > 1 && !counts.some(({ isViews }) => isViews)
+      ? counts.toSorted((a, b) => b.value - a.value)[0]
+      : undefined;
   const signs = [
     times,
     counts.filter((count) => !count.isViews && count !== largest).map(({ value }) => value),

@@ -37,13 +37,17 @@ function stepBetween(from: URL, to: URL): { isForward: boolean; isChanged: boole
   if (before.length + after.length === 0 || (before.length > 1 && after.length > 1)) return undefined;
   const largest = (numbers: string[]): number => Math.max(1, ...numbers.map(Number));
   if (largest(before) === largest(after) && before.length * after.length === 0) return undefined;
-  return { isForward: largest(after) > largest(before) || before[0] === '0', isChanged: before.length > 0 && after.length > 0 };
+  return {
+    isForward: largest(after) > largest(before) || before[0] === '0',
+    isChanged: before.length > 0 && after.length > 0,
+  };
 }
 
 function isInPager(element: Element): boolean {
   let around: Element | undefined = element;
   for (let depth = 0; around && depth < 4; depth++, around = parentOf(around))
-    if (PAGER_NAME.test(`${around.attribs.class} ${around.attribs.id} ${around.attribs['aria-label']}`)) return true;
+    if (PAGER_NAME.test(`${around.attribs.class} ${around.attribs.id} ${around.attribs['aria-label']}`))
+      return true;
   return false;
 }
 
@@ -61,7 +65,10 @@ function linksWhere(page: Page, isLikely: (element: Element, text: string) => bo
 
 function saysNext({ attribs }: Element, text: string): boolean {
   const label = attribs['aria-label'] ?? attribs.title;
-  return [text, label].some((words) => words && NEXT_WORD.test(words)) || /(?:^|[\s_-])next(?:$|[\s_-])/i.test(attribs.class ?? '');
+  return (
+    [text, label].some((words) => words && NEXT_WORD.test(words)) ||
+    /(?:^|[\s_-])next(?:$|[\s_-])/i.test(attribs.class ?? '')
+  );
 }
 
 /** `number` is this page's, counted from 1. Only links are followed, so a crawl never steps past the last page. */
@@ -69,23 +76,36 @@ export function nextPageOf(page: Page, number: number, classify: Classify): stri
   const here = new URL(page.url);
   const own = keyOf(classify(page.url));
   const isDeclared = ({ attribs }: Element): boolean => /\bnext\b/i.test(attribs.rel ?? '');
-  const isNumbered = (text: string): boolean => text.length < 16 && /^(?:\p{L}+ )?\[?(\d+)\]?$/u.exec(text)?.[1] === String(number + 1);
+  const isNumbered = (text: string): boolean =>
+    text.length < 16 && /^(?:\p{L}+ )?\[?(\d+)\]?$/u.exec(text)?.[1] === String(number + 1);
   let best: { url: string; score: number } | undefined;
-  for (const link of linksWhere(page, (element, text) => isDeclared(element) || isNumbered(text) || saysNext(element, text))) {
+  for (const link of linksWhere(
+    page,
+    (element, text) => isDeclared(element) || isNumbered(text) || saysNext(element, text),
+  )) {
     const { element, text, url } = link;
     const step = stepBetween(here, url);
     const other = keyOf(classify(url.href));
     const isSamePlace = own !== undefined && other === own;
-    const isReordered = [...url.searchParams.keys()].some((name) => ORDER_NAME.test(name) && !here.searchParams.has(name));
+    const isReordered = [...url.searchParams.keys()].some(
+      (name) => ORDER_NAME.test(name) && !here.searchParams.has(name),
+    );
     // A slug may be missing from a pager's links, but a page number never is.
-    const isLater = step ? step.isForward : isSamePlace && (isNumbered(text) || isDeclared(element)) && url.href !== here.href;
+    const isLater = step
+      ? step.isForward
+      : isSamePlace && (isNumbered(text) || isDeclared(element)) && url.href !== here.href;
     if (!isLater) continue;
     // "Next" beside a changed number may be the next thread; so may a number that a pattern takes for another id.
     if (!isSamePlace && step?.isChanged && number === 1 && (own !== undefined || !isNumbered(text))) continue;
     if (!isSamePlace && other?.startsWith('thread') && !own?.startsWith('thread')) continue;
     const score =
-      Number(isNumbered(text)) * 2 + Number(isDeclared(element)) * 2 + Number(isInPager(element)) * 2 + Number(Boolean(step)) +
-      Number(saysNext(element, text)) - Number(link.hasFragment) * 2 - Number(isReordered);
+      Number(isNumbered(text)) * 2 +
+      Number(isDeclared(element)) * 2 +
+      Number(isInPager(element)) * 2 +
+      Number(Boolean(step)) +
+      Number(saysNext(element, text)) -
+      Number(link.hasFragment) * 2 -
+      Number(isReordered);
     if (score >= 2 && score > (best?.score ?? 0)) best = { url: url.href, score };
   }
   return best?.url;
@@ -96,7 +116,8 @@ export function firstPageOf(page: Page, classify: Classify): string | undefined 
   const here = new URL(page.url);
   const own = keyOf(classify(page.url));
   const isFirst = ({ attribs }: Element, text: string): boolean =>
-    /^(?:page )?\[?1\]?$|^[«\s]*first(?: page)?$/i.test(text) || /\b(?:first|start)\b/.test(attribs.rel ?? '');
+    /^(?:page )?\[?1\]?$|^[«\s]*first(?: page)?$/i.test(text) ||
+    /\b(?:first|start)\b/.test(attribs.rel ?? '');
   const first = linksWhere(page, isFirst).find(({ url, element, hasFragment }) => {
     const step = stepBetween(url, here);
     const isSamePlace = own === undefined || keyOf(classify(url.href)) === own;

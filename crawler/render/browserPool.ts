@@ -21,7 +21,10 @@ let launched: Promise<Browser> | undefined;
 let idleTimer: NodeJS.Timeout | undefined;
 
 /** Lends a fresh context of this thread's one browser, which starts when needed and ends when idle. */
-export function withContext<Result>(options: BrowserContextOptions, use: (context: BrowserContext) => Promise<Result>): Promise<Result> {
+export function withContext<Result>(
+  options: BrowserContextOptions,
+  use: (context: BrowserContext) => Promise<Result>,
+): Promise<Result> {
   return limit(async () => {
     clearTimeout(idleTimer);
     const context = await (await browser()).newContext(options);
@@ -29,7 +32,8 @@ export function withContext<Result>(options: BrowserContextOptions, use: (contex
       return await use(context);
     } finally {
       await context.close().catch(() => undefined);
-      if (limit.activeCount + limit.pendingCount === 1) idleTimer = setTimeout(() => void closeBrowser(), IDLE_MS).unref();
+      if (limit.activeCount + limit.pendingCount === 1)
+        idleTimer = setTimeout(() => void closeBrowser(), IDLE_MS).unref();
     }
   });
 }
@@ -55,9 +59,17 @@ function browser(): Promise<Browser> {
 /** The browser is the worker's own, so its path is not the scheduler's to give. */
 async function launch(): Promise<Browser> {
   const named = readSettings().browserPath;
-  const executablePath = (named ? [named] : PROGRAMS).map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+  const executablePath = (named ? [named] : PROGRAMS)
+    .map((name) => which.sync(name, { nothrow: true }))
+    .find(Boolean);
   if (!executablePath) throw new Refusal('needs-browser');
-  const options = { executablePath, args: NO_NETWORK, handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
+  const options = {
+    executablePath,
+    args: NO_NETWORK,
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+  };
   // Chromium has no sandbox for root, nor in most containers.
   return chromium
     .launch({ ...options, chromiumSandbox: true })

@@ -28,7 +28,12 @@ const scripts = new LRUCache<string, Reply>({
 
 /** The page's HTML once its scripts have run. */
 export function render(page: Page, fetcher: Fetcher): Promise<string> {
-  const options = { userAgent: userAgent(fetcher.access.contact), serviceWorkers: 'block', acceptDownloads: false, timezoneId: 'UTC' } as const;
+  const options = {
+    userAgent: userAgent(fetcher.access.contact),
+    serviceWorkers: 'block',
+    acceptDownloads: false,
+    timezoneId: 'UTC',
+  } as const;
   return withContext(options, (context) => new Rendering(page, fetcher).run(context));
 }
 
@@ -63,7 +68,9 @@ class Rendering {
     let state = '';
     for (let quietSince = Date.now(); Date.now() - quietSince < QUIET_MS; await sleep(POLL_MS)) {
       // Scrolling brings in the posts that a long page loads as it is read.
-      const size = await tab.evaluate<number>('scrollTo(0, document.documentElement.scrollHeight), document.querySelectorAll("*").length');
+      const size = await tab.evaluate<number>(
+        'scrollTo(0, document.documentElement.scrollHeight), document.querySelectorAll("*").length',
+      );
       const now = `${size} ${this.#requests}`;
       if (now !== state || this.#pending > 0) quietSince = Date.now();
       state = now;
@@ -86,25 +93,35 @@ class Rendering {
       const isOwn = !this.#isServed;
       this.#isServed = true;
       // Status 204 leaves the page as it is, where a refusal would put an error page in its place.
-      return route.fulfill(isOwn ? { contentType: 'text/html; charset=utf-8', body: this.page.source } : { status: 204 });
+      return route.fulfill(
+        isOwn ? { contentType: 'text/html; charset=utf-8', body: this.page.source } : { status: 204 },
+      );
     }
     const isHome = new URL(request.url()).origin === this.fetcher.origin;
     const isScript = request.resourceType() === 'script';
     // Some APIs read by POST, but with a credential a POST might act in the admin's name.
     const mayPost = request.method() === 'POST' && isHome && !this.fetcher.access.credential;
-    if (!NEEDED_TYPES.has(request.resourceType()) || (request.method() !== 'GET' && !mayPost) || this.#isOver) return route.abort();
+    if (!NEEDED_TYPES.has(request.resourceType()) || (request.method() !== 'GET' && !mayPost) || this.#isOver)
+      return route.abort();
 
     let reply = isScript ? scripts.get(request.url()) : undefined;
-    if (!reply && ++this.#requests > MOST_REQUESTS) this.#failure ??= new Refusal('too-large', `over ${MOST_REQUESTS} requests`);
+    if (!reply && ++this.#requests > MOST_REQUESTS)
+      this.#failure ??= new Refusal('too-large', `over ${MOST_REQUESTS} requests`);
     else reply ??= await this.#fetch(request, isHome);
     if (!reply) return route.abort();
-    if (isScript && reply.status === 200 && !this.fetcher.access.credential) scripts.set(request.url(), reply);
-    const headers = { 'content-type': reply.header('content-type') ?? '', 'access-control-allow-origin': reply.header('access-control-allow-origin') ?? '' };
+    if (isScript && reply.status === 200 && !this.fetcher.access.credential)
+      scripts.set(request.url(), reply);
+    const headers = {
+      'content-type': reply.header('content-type') ?? '',
+      'access-control-allow-origin': reply.header('access-control-allow-origin') ?? '',
+    };
     return route.fulfill({ status: reply.status, headers, body: reply.body });
   }
 
   async #fetch(request: Request, isHome: boolean): Promise<Reply | undefined> {
-    const headers = Object.fromEntries(Object.entries(request.headers()).filter(([name]) => PASSED_HEADER.test(name)));
+    const headers = Object.fromEntries(
+      Object.entries(request.headers()).filter(([name]) => PASSED_HEADER.test(name)),
+    );
     const body = request.method() === 'POST' ? (request.postDataBuffer() ?? Buffer.alloc(0)) : undefined;
     let reply: Reply | undefined;
     this.#pending++;

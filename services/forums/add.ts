@@ -1,4 +1,9 @@
-import { DEFAULT_CRAWL_SETTINGS, DEFAULT_DELAY_SECONDS, newForumSchema, type NewForum } from '#core/api/forums';
+import {
+  DEFAULT_CRAWL_SETTINGS,
+  DEFAULT_DELAY_SECONDS,
+  newForumSchema,
+  type NewForum,
+} from '#core/api/forums';
 import type { Viewer } from '#core/viewer';
 import { recordAction } from '#store/audit';
 import { findCrawl, type Crawl } from '#store/crawls';
@@ -21,7 +26,10 @@ export function requestFor(forum: NewForum, known?: Crawl): ProbeRequest {
   const before = known?.settings ?? DEFAULT_CRAWL_SETTINGS;
   return {
     url: parseAddress(url),
-    settings: withChanges({ ...before, delaySeconds: Math.max(before.delaySeconds, DEFAULT_DELAY_SECONDS) }, changes),
+    settings: withChanges(
+      { ...before, delaySeconds: Math.max(before.delaySeconds, DEFAULT_DELAY_SECONDS) },
+      changes,
+    ),
     credential: credentialOf(credential, known?.credential),
   };
 }
@@ -36,23 +44,38 @@ export async function addForum(
   const known = crawlStartedAt(store, requestFor(forum).url);
   const first = requestFor(forum, known);
   // A forum that has given no thread yet may have been misjudged, so it is looked at again.
-  const isSettled = known && known.settings.engine === first.settings.engine && (known.heldThreads > 0 || known.state === 'crawling');
+  const isSettled =
+    known &&
+    known.settings.engine === first.settings.engine &&
+    (known.heldThreads > 0 || known.state === 'crawling');
   let probe = isSettled ? undefined : await prober(first);
   const storedId = probe ? forumIdOf(store, probe) : known?.forumId;
   // Only now is it clear which forum a new address belongs to, and that forum's engine or credential may show more.
   const fitting = requestFor(forum, storedId === undefined ? undefined : findCrawl(store, storedId));
-  if (probe && !isSame([fitting.settings.engine, fitting.credential], [first.settings.engine, first.credential]))
+  if (
+    probe &&
+    !isSame([fitting.settings.engine, fitting.credential], [first.settings.engine, first.credential])
+  )
     probe = await prober(fitting);
   const Guide = probe && (await loadGuide());
 
   const forumId = store.transaction(() => {
-    const id = storedId === undefined && probe ? ensureForum(store, forum.name ?? nameOf(probe), { isSample }) : (storedId ?? 0);
+    const id =
+      storedId === undefined && probe
+        ? ensureForum(store, forum.name ?? nameOf(probe), { isSample })
+        : (storedId ?? 0);
     const { name } = requireForum(store, id);
     const { settings, credential } = requestFor(forum, findCrawl(store, id));
     const once = isSample ? { recrawlHours: null, sweepPerDay: 0 } : {};
-    applyPlan(store, id, { settings: { ...settings, ...once }, credential, probed: probe && Guide && { probe, Guide }, mustCrawl: true });
+    applyPlan(store, id, {
+      settings: { ...settings, ...once },
+      credential,
+      probed: probe && Guide && { probe, Guide },
+      mustCrawl: true,
+    });
     saveRanking(store, id, forum);
-    if (!isSample) recordAction(store, viewer, { action: 'forum.add', summary: `started a crawl of ${name}` });
+    if (!isSample)
+      recordAction(store, viewer, { action: 'forum.add', summary: `started a crawl of ${name}` });
     return id;
   });
   pipeline.wake();

@@ -2,13 +2,34 @@
 import type { CrawlSettings, ForumChanges } from '#core/api/forums';
 import { isLeftOut, type Credential, type Profile, type Start } from '#core/crawl';
 import type { Guide } from '#crawler/crawl/guide';
-import { dropKeptPages, findCrawl, keepPages, savePlan, saveRobots, updateCrawl, type Crawl } from '#store/crawls';
+import {
+  dropKeptPages,
+  findCrawl,
+  keepPages,
+  savePlan,
+  saveRobots,
+  updateCrawl,
+  type Crawl,
+} from '#store/crawls';
 import { setForumWeight, setOpenBoards } from '#store/forums';
 import { ensureEntry, findEntry, updateEntry } from '#store/frontier';
-import { clearFrontier, forgetListings, rekeyThread, reviveParked, threadsOfForum } from '#store/frontierSets';
+import {
+  clearFrontier,
+  forgetListings,
+  rekeyThread,
+  reviveParked,
+  threadsOfForum,
+} from '#store/frontierSets';
 import { markThreadGone } from '#store/saveThread';
 import type { Store } from '#store/store';
-import { continueRound, nextRoundAt, plantSitemaps, plantStarts, SITEMAP_PRIORITY, startRound } from '#workers/crawl/rounds';
+import {
+  continueRound,
+  nextRoundAt,
+  plantSitemaps,
+  plantStarts,
+  SITEMAP_PRIORITY,
+  startRound,
+} from '#workers/crawl/rounds';
 import { requireCrawl, requireForum } from './find';
 import { isSame } from './input';
 import type { Probe } from './probe';
@@ -27,7 +48,11 @@ export async function loadGuide(): Promise<typeof Guide> {
 }
 
 /** Belongs inside a transaction. A forum without a crawl needs a probe. */
-export function applyPlan(store: Store, forumId: number, { settings, credential, probed, mustCrawl }: NewPlan): void {
+export function applyPlan(
+  store: Store,
+  forumId: number,
+  { settings, credential, probed, mustCrawl }: NewPlan,
+): void {
   const now = Date.now();
   const before = findCrawl(store, forumId);
   const guide = probed && new probed.Guide(profileAfter(before, probed.probe));
@@ -35,12 +60,16 @@ export function applyPlan(store: Store, forumId: number, { settings, credential,
   if (!profile) throw new Error('A new forum must be probed.');
   const addressing = (of: Profile): unknown => [of.engine, of.root, of.patterns, of.isRendered];
   const isRemapped = before !== undefined && !isSame(addressing(before.profile), addressing(profile));
-  const starts = probed && guide ? startsAfter(before?.starts ?? [], probed.probe.start, guide) : (before?.starts ?? []);
+  const starts =
+    probed && guide ? startsAfter(before?.starts ?? [], probed.probe.start, guide) : (before?.starts ?? []);
   savePlan(store, forumId, { settings, credential, profile, starts });
 
   if (isRemapped && guide) remap(store, forumId, guide);
   const wasLeftOut = before?.settings.leftOutBoards ?? [];
-  const showsMore = before && (!isSame(before.credential, credential) || wasLeftOut.some((board) => !isLeftOut(board, settings.leftOutBoards)));
+  const showsMore =
+    before &&
+    (!isSame(before.credential, credential) ||
+      wasLeftOut.some((board) => !isLeftOut(board, settings.leftOutBoards)));
   if (showsMore) {
     forgetListings(store, forumId);
     dropKeptPages(store, forumId);
@@ -110,7 +139,9 @@ function keepFindings(store: Store, crawl: Crawl, { kept, sitemaps, traffic }: P
   keepPages(store, crawl.forumId, kept);
   plantSitemaps(store, crawl, sitemaps);
   if (traffic.robots) saveRobots(store, crawl.forumId, traffic.robots);
-  updateCrawl(store, crawl.forumId, { pages: (findCrawl(store, crawl.forumId)?.pages ?? 0) + traffic.requests });
+  updateCrawl(store, crawl.forumId, {
+    pages: (findCrawl(store, crawl.forumId)?.pages ?? 0) + traffic.requests,
+  });
 }
 
 /** The settings that an imported forum has too. */

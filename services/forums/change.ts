@@ -20,7 +20,11 @@ export async function changeForum(
   const changesCrawl = names.some((name) => name !== 'weight' && name !== 'openBoards');
   const planNow = (): NewPlan => {
     const { settings, credential } = requireCrawl(store, requireForum(store, forumId));
-    return { settings: withChanges(settings, changes), credential: credentialOf(changes.credential, credential), mustCrawl: false };
+    return {
+      settings: withChanges(settings, changes),
+      credential: credentialOf(changes.credential, credential),
+      mustCrawl: false,
+    };
   };
 
   let probed: NewPlan['probed'];
@@ -34,9 +38,17 @@ export async function changeForum(
     const { name } = requireForum(store, forumId);
     if (changesCrawl) applyPlan(store, forumId, { ...planNow(), probed });
     saveRanking(store, forumId, changes);
-    if (names.length > 0) recordAction(store, viewer, { action: 'forum.update', summary: `changed ${name}: ${names.join(', ')}` });
+    if (names.length > 0)
+      recordAction(store, viewer, {
+        action: 'forum.update',
+        summary: `changed ${name}: ${names.join(', ')}`,
+      });
   });
   pipeline.wake();
   if (changes.openBoards ?? changes.leftOutBoards)
-    await pipeline.settle(threadsOfForum(store, forumId).slice(-1000).map(({ id }) => id));
+    await pipeline.settle(
+      threadsOfForum(store, forumId)
+        .slice(-1000)
+        .map(({ id }) => id),
+    );
 }

@@ -56,7 +56,8 @@ const CONTROLS: Record<CrawlAction, Control> = {
   recrawl: {
     from: ['crawling', 'done', 'failed', 'cancelled'],
     did: 'started a recrawl of',
-    apply: (store, crawl, now) => (crawl.state === 'crawling' ? refreshListings(store, crawl, now, 0) : startRound(store, crawl, now)),
+    apply: (store, crawl, now) =>
+      crawl.state === 'crawling' ? refreshListings(store, crawl, now, 0) : startRound(store, crawl, now),
   },
   sweep: {
     from: ['crawling', 'done'],
@@ -85,7 +86,10 @@ export function controlCrawl(store: Store, viewer: Viewer, forumId: number, acti
     if (crawl.state === control.to) return;
     if (!control.from.includes(crawl.state)) {
       const others = actionsIn(crawl.state, false).join(' or ');
-      throw new UnburyError('conflict', `The crawl of ${forum.name} is ${crawl.state}, so there is nothing to ${action}; choose ${others}.`);
+      throw new UnburyError(
+        'conflict',
+        `The crawl of ${forum.name} is ${crawl.state}, so there is nothing to ${action}; choose ${others}.`,
+      );
     }
     control.apply(store, crawl, Date.now());
     recordAction(store, viewer, { action: `crawl.${action}`, summary: `${control.did} ${forum.name}` });

@@ -6,13 +6,18 @@ import type { Store } from '#store/store';
 
 export function requireForum(store: Store, forumId: number): Forum {
   const forum = findForum(store, forumId);
-  if (!forum) throw new UnburyError('not-found', 'There is no such forum, or it has been removed; choose one from the list.');
+  if (!forum)
+    throw new UnburyError(
+      'not-found',
+      'There is no such forum, or it has been removed; choose one from the list.',
+    );
   return forum;
 }
 
 export function requireCrawl(store: Store, { id, name }: Forum): Crawl {
   const crawl = findCrawl(store, id);
-  if (!crawl) throw new UnburyError('conflict', `${name} was imported and has no crawl; add its address to crawl it.`);
+  if (!crawl)
+    throw new UnburyError('conflict', `${name} was imported and has no crawl; add its address to crawl it.`);
   return crawl;
 }
 
@@ -34,7 +39,9 @@ export function forumIdOf(store: Store, probed: Probed): number | undefined {
   const neighbours = crawlsOnHost(store, host);
   // Without an engine, one board or thread shows too little of a forum to tell its folder.
   const holdsIt = (crawl: Crawl): boolean =>
-    Boolean(profile.patterns && crawl.profile.patterns) && start.kind !== 'forum' && start.url.startsWith(crawl.profile.root);
+    Boolean(profile.patterns && crawl.profile.patterns) &&
+    start.kind !== 'forum' &&
+    start.url.startsWith(crawl.profile.root);
   const crawl =
     crawlStartedAt(store, new URL(start.given)) ??
     neighbours.find((other) => folderOf(other) === pathname && !holdsIt(other)) ??

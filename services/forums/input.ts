@@ -8,7 +8,10 @@ export function checked<Schema extends z.ZodType>(schema: Schema, input: unknown
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  throw new UnburyError('usage', `The setting ${String(issue?.path[0])} is not valid (${issue?.message}); correct it and try again.`);
+  throw new UnburyError(
+    'usage',
+    `The setting ${String(issue?.path[0])} is not valid (${issue?.message}); correct it and try again.`,
+  );
 }
 
 /** People leave out the scheme. */
@@ -18,12 +21,18 @@ export function parseAddress(text: string): URL {
   if (!url || !/^https?:$/.test(url.protocol) || !(typed.includes('//') || /[.:]/.test(url.host)))
     throw new UnburyError('usage', 'That is no web address; give one such as https://forum.example.org/.');
   if (url.username || url.password)
-    throw new UnburyError('usage', 'An address cannot hold a password; give the forum an Authorization header as its credential.');
+    throw new UnburyError(
+      'usage',
+      'An address cannot hold a password; give the forum an Authorization header as its credential.',
+    );
   url.hash = '';
   return url;
 }
 
-export function credentialOf(given: z.output<typeof credentialSchema> | null | undefined, stored?: Credential): Credential | undefined {
+export function credentialOf(
+  given: z.output<typeof credentialSchema> | null | undefined,
+  stored?: Credential,
+): Credential | undefined {
   if (!given) return given === null ? undefined : stored;
   return 'cookie' in given
     ? { name: 'cookie', value: given.cookie.replace(/^cookie:\s*/i, '') }

@@ -26,7 +26,10 @@ export type Prober = (request: ProbeRequest, options?: { isPreview: boolean }) =
 const PREVIEW_LIFE_MS = 5 * 60_000;
 
 export function refusalOf(subject: string, ending: Ending): UnburyError {
-  return new UnburyError(factsOf(ending.outcome).retry === 'soon' ? 'unavailable' : 'invalid', describeEnding(subject, ending));
+  return new UnburyError(
+    factsOf(ending.outcome).retry === 'soon' ? 'unavailable' : 'invalid',
+    describeEnding(subject, ending),
+  );
 }
 
 export function createProber(context: ServiceContext): Prober {
@@ -39,7 +42,10 @@ export function createProber(context: ServiceContext): Prober {
   };
 }
 
-async function runProbe(context: ServiceContext, { url, settings, credential }: ProbeRequest): Promise<Probe> {
+async function runProbe(
+  context: ServiceContext,
+  { url, settings, credential }: ProbeRequest,
+): Promise<Probe> {
   const { store, pipeline } = context;
   const engine = settings.engine ?? undefined;
   if (engine !== undefined && engine !== GENERIC) await requireEngine(engine);
@@ -47,7 +53,9 @@ async function runProbe(context: ServiceContext, { url, settings, credential }: 
   const delayMs = Math.max(settings.delaySeconds * 1000, readHost(store, url.host).slowedMs, ...owed);
   const access = { delayMs, contact: context.settings.contact, credential };
   const input = { url: url.href, access, engine, leftOutBoards: settings.leftOutBoards };
-  const { found, origin, traffic } = await inTurn(store, url.host, delayMs, () => pipeline.local.run('crawlProbe', input));
+  const { found, origin, traffic } = await inTurn(store, url.host, delayMs, () =>
+    pipeline.local.run('crawlProbe', input),
+  );
   if (origin !== url.origin) noteTraffic(store, new URL(origin).host, delayMs, traffic);
   if ('outcome' in found) throw refusalOf(url.href, found);
   return { ...found, traffic };
@@ -55,5 +63,6 @@ async function runProbe(context: ServiceContext, { url, settings, credential }: 
 
 async function requireEngine(name: string): Promise<void> {
   const names = [...(await import('#crawler/read/index')).ENGINES.map((engine) => engine.name), GENERIC];
-  if (!names.includes(name)) throw new UnburyError('usage', `There is no engine "${name}"; choose one of ${names.join(', ')}.`);
+  if (!names.includes(name))
+    throw new UnburyError('usage', `There is no engine "${name}"; choose one of ${names.join(', ')}.`);
 }

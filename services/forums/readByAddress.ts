@@ -23,10 +23,15 @@ const READING_BUDGET_MS = 25_000;
 
 /** One answer for what is outside the crawls and what the viewer may not see, so that neither tells of the other. */
 function notHere(): UnburyError {
-  return new UnburyError('not-found', 'That address is no thread of a forum that this site searches; search for its words, or ask an admin to add the forum.');
+  return new UnburyError(
+    'not-found',
+    'That address is no thread of a forum that this site searches; search for its words, or ask an admin to add the forum.',
+  );
 }
 
-export function createAddressReader(context: ServiceContext): (viewer: Viewer, address: string) => Promise<string> {
+export function createAddressReader(
+  context: ServiceContext,
+): (viewer: Viewer, address: string) => Promise<string> {
   const { store, pipeline } = context;
   const personLimit = createRateLimit({ what: 'threads fetched for you', most: 10, perSeconds: 600 });
   const forumLimit = createRateLimit({ what: 'threads fetched from that forum', most: 20, perSeconds: 300 });
@@ -69,13 +74,21 @@ function mayFetch({ store }: ServiceContext, crawl: Crawl, { key }: Place): bool
   return entry ? entry.outcome !== 'left-out' : isWholeForum(crawl);
 }
 
-async function fetchThread(context: ServiceContext, crawl: Crawl, { profile }: Guide, asked: Place): Promise<number | undefined> {
+async function fetchThread(
+  context: ServiceContext,
+  crawl: Crawl,
+  { profile }: Guide,
+  asked: Place,
+): Promise<number | undefined> {
   const { store, settings, pipeline } = context;
   const delayMs = delayOf(store, crawl);
   const access = { ...accessOf(crawl, settings, delayMs, Date.now()), credential: undefined };
   const budgetMs = Math.max(READING_BUDGET_MS, 2 * delayMs);
   const input = { access, profile, visits: [{ kind: 'thread' as const, place: asked }], budgetMs };
-  const { results: [result], traffic } = await inTurn(store, crawl.host, delayMs, () => pipeline.local.run('crawl', input));
+  const {
+    results: [result],
+    traffic,
+  } = await inTurn(store, crawl.host, delayMs, () => pipeline.local.run('crawl', input));
   if (traffic.robots) saveRobots(store, crawl.forumId, traffic.robots);
   if (!result || (crawl.credential && result.outcome === 'needs-login')) return undefined;
   const [page] = result.thread?.pages ?? [];
@@ -90,13 +103,18 @@ interface Fetched {
   isCut?: boolean;
 }
 
-function keepThread({ store, pipeline }: ServiceContext, forumId: number, { place, page, cursor, isCut = false }: Fetched): number | undefined {
+function keepThread(
+  { store, pipeline }: ServiceContext,
+  forumId: number,
+  { place, page, cursor, isCut = false }: Fetched,
+): number | undefined {
   const threadId = store.transaction(() => {
     const now = Date.now();
     const crawl = findCrawl(store, forumId);
     // A permalink may have led to a stored thread, which is only the crawl's to change.
     const known = threadIdByKey(store, forumId, place.key);
-    if (!crawl || known !== undefined || !place.key || isLeftOut(page.category, crawl.settings.leftOutBoards)) return known;
+    if (!crawl || known !== undefined || !place.key || isLeftOut(page.category, crawl.settings.leftOutBoards))
+      return known;
     const entry = ensureEntry(store, forumId, { ...place, kind: 'thread', priority: now });
     if (cursor) {
       updateEntry(store, entry.id, { state: 'due', priority: now });
@@ -109,6 +127,10 @@ function keepThread({ store, pipeline }: ServiceContext, forumId: number, { plac
     return changes.threadId ?? undefined;
   });
   pipeline.wake();
-  if (threadId === null) throw new UnburyError('unavailable', 'That thread is long and is being fetched; try again in a few minutes.');
+  if (threadId === null)
+    throw new UnburyError(
+      'unavailable',
+      'That thread is long and is being fetched; try again in a few minutes.',
+    );
   return threadId;
 }

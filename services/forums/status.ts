@@ -31,10 +31,13 @@ export function statusOf(store: Store, forum: Forum): ForumStatus {
     outcome,
     count,
     isFailure: !SUCCESSES.includes(outcome),
-    sentence: describeEnding(count === 1 ? 'One address' : `Each of ${count.toLocaleString('en')} addresses`, {
-      outcome,
-      detail: count === 1 ? (examples[0]?.detail ?? undefined) : undefined,
-    }),
+    sentence: describeEnding(
+      count === 1 ? 'One address' : `Each of ${count.toLocaleString('en')} addresses`,
+      {
+        outcome,
+        detail: count === 1 ? (examples[0]?.detail ?? undefined) : undefined,
+      },
+    ),
     examples: examples.map(({ url }) => url),
   }));
   const failures = outcomes.reduce((sum, { isFailure, count }) => sum + (isFailure ? count : 0), 0);
@@ -43,7 +46,8 @@ export function statusOf(store: Store, forum: Forum): ForumStatus {
   const pagesPerSecond = isCrawling ? crawl.ratePages / Math.max(1, (now - crawl.rateSince) / 1000) : 0;
   const delayMs = delayOf(store, crawl);
   const restMs = readHost(store, crawl.host).freeAt - now - delayMs;
-  const time = (at: number | null): string | undefined => (at === null ? undefined : new Date(at).toISOString());
+  const time = (at: number | null): string | undefined =>
+    at === null ? undefined : new Date(at).toISOString();
   return {
     ...forum,
     ...counts,
@@ -53,7 +57,10 @@ export function statusOf(store: Store, forum: Forum): ForumStatus {
     done: crawl.visits,
     total: crawl.visits + due,
     pagesPerMinute: Math.round(pagesPerSecond * 60),
-    secondsLeft: pagesPerSecond > 0 ? Math.ceil((due * Math.max(1, crawl.pages / (crawl.visits + 5))) / pagesPerSecond) : undefined,
+    secondsLeft:
+      pagesPerSecond > 0
+        ? Math.ceil((due * Math.max(1, crawl.pages / (crawl.visits + 5))) / pagesPerSecond)
+        : undefined,
     outcomes,
     actions: actionsIn(crawl.state, failures > 0),
     crawl: {
@@ -96,7 +103,11 @@ export function boardsOf(store: Store, { id }: Forum): BoardStatus[] {
   const crawl = findCrawl(store, id);
   const leftOut = crawl?.settings.leftOutBoards ?? [];
   const boards = new Map(listBoards(store, id).map((board) => [board.name, board]));
-  for (const name of [...listingNames(store, id), ...Object.values(crawl?.profile.boardNames ?? {}), ...leftOut])
+  for (const name of [
+    ...listingNames(store, id),
+    ...Object.values(crawl?.profile.boardNames ?? {}),
+    ...leftOut,
+  ])
     if (!boards.has(name)) boards.set(name, { name, threads: 0, privateThreads: 0, isOpen: false });
   return [...boards.values()]
     .map((board) => ({ ...board, isLeftOut: isLeftOut(board.name, leftOut) }))

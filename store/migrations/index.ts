@@ -1,7 +1,8 @@
 import { accounts } from './accounts';
+import { crawling } from './crawling';
 import { moderation } from './moderation';
 import { personal } from './personal';
 import { record } from './record';
 
 /** In order. A released migration never changes: add another to the end. */
-export const MIGRATIONS: readonly string[] = [record, personal, moderation, accounts];
+export const MIGRATIONS: readonly string[] = [record, personal, moderation, accounts, crawling];

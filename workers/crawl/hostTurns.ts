@@ -18,7 +18,11 @@ const MOST_SLOWED_MS = 60_000;
 const RECOVERY = 0.99;
 
 export function delayOf(store: Store, crawl: Crawl): number {
-  return Math.max(crawl.settings.delaySeconds * 1000, crawl.robotsDelayMs, readHost(store, crawl.host).slowedMs);
+  return Math.max(
+    crawl.settings.delaySeconds * 1000,
+    crawl.robotsDelayMs,
+    readHost(store, crawl.host).slowedMs,
+  );
 }
 
 export interface Turn {
@@ -31,14 +35,18 @@ export function tryTurn(store: Store, host: string, delayMs: number): Turn | und
   const isExclusive = delayMs > 0;
   const held = (): number => Date.now() + HOLD_MS + delayMs;
   const isTaken = isExclusive
-    ? changeHost(store, host, ({ freeAt }) => (freeAt <= Date.now() ? { freeAt: held(), wantedUntil: 0 } : undefined))
+    ? changeHost(store, host, ({ freeAt }) =>
+        freeAt <= Date.now() ? { freeAt: held(), wantedUntil: 0 } : undefined,
+      )
     : readHost(store, host).freeAt <= Date.now();
   if (!isTaken) return undefined;
 
   let heldUntil = readHost(store, host).freeAt;
   const renew = (): void => {
     try {
-      changeHost(store, host, ({ freeAt }) => (freeAt > heldUntil ? undefined : { freeAt: (heldUntil = held()) }));
+      changeHost(store, host, ({ freeAt }) =>
+        freeAt > heldUntil ? undefined : { freeAt: (heldUntil = held()) },
+      );
     } catch {
       // The disk is full or the store is closed. Storing the job's result reports that.
     }
@@ -48,13 +56,26 @@ export function tryTurn(store: Store, host: string, delayMs: number): Turn | und
     end(traffic, restMs = 0) {
       clearInterval(timer);
       // A job that was cut off may still be sending, so its turn is left to lapse.
-      if (traffic) noteTraffic(store, host, delayMs, { ...traffic, restMs: Math.max(traffic.restMs, restMs) }, isExclusive ? heldUntil : 0);
+      if (traffic)
+        noteTraffic(
+          store,
+          host,
+          delayMs,
+          { ...traffic, restMs: Math.max(traffic.restMs, restMs) },
+          isExclusive ? heldUntil : 0,
+        );
     },
   };
 }
 
 /** `heldUntil` is the caller's own hold, which this ends. A later time is another's doing, and stands. */
-export function noteTraffic(store: Store, host: string, delayMs: number, traffic: Traffic, heldUntil = 0): void {
+export function noteTraffic(
+  store: Store,
+  host: string,
+  delayMs: number,
+  traffic: Traffic,
+  heldUntil = 0,
+): void {
   changeHost(store, host, (before) => {
     const recovered = before.slowedMs * RECOVERY ** traffic.requests;
     const slowedMs = traffic.wasRateLimited
@@ -66,7 +87,10 @@ export function noteTraffic(store: Store, host: string, delayMs: number, traffic
     const restMs = Math.max(owedMs, traffic.restMs);
     if (restMs === 0 && heldUntil === 0 && before.slowedMs === 0) return undefined;
     // The clock counts whole milliseconds, and the delay must not come out short.
-    return { slowedMs, freeAt: Math.max(Date.now() + restMs + 1, before.freeAt > heldUntil ? before.freeAt : 0) };
+    return {
+      slowedMs,
+      freeAt: Math.max(Date.now() + restMs + 1, before.freeAt > heldUntil ? before.freeAt : 0),
+    };
   });
 }
 
@@ -83,7 +107,10 @@ export async function inTurn<Output extends { traffic: Traffic }>(
     const { freeAt } = readHost(store, host);
     if (freeAt > deadline) {
       const seconds = Math.ceil((freeAt - Date.now()) / 1000);
-      throw new UnburyError('rate-limited', `${host} is busy or has asked for a rest; try again in ${seconds} seconds.`);
+      throw new UnburyError(
+        'rate-limited',
+        `${host} is busy or has asked for a rest; try again in ${seconds} seconds.`,
+      );
     }
     changeHost(store, host, () => ({ wantedUntil: Date.now() + WANTED_MS }));
     await sleep(WAITING_POLL_MS);

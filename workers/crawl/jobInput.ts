@@ -24,7 +24,8 @@ export function accessOf(crawl: Crawl, settings: Settings, delayMs: number, now:
 }
 
 export function visitOf({ kind, key, url, request, ...entry }: Entry): Visit {
-  const parsed = <Value>(json: string | null): Value | undefined => (json === null ? undefined : (JSON.parse(json) as Value));
+  const parsed = <Value>(json: string | null): Value | undefined =>
+    json === null ? undefined : (JSON.parse(json) as Value);
   const validators = parsed<Validators>(entry.validators);
   switch (kind) {
     case 'thread':

@@ -2,7 +2,13 @@
 import { describeEnding, factsOf, SUCCESSES } from '#core/outcomes';
 import { dropKeptPages, updateCrawl, type Crawl } from '#store/crawls';
 import { addEntry, ensureEntry, findEntry, updateEntry, type NewEntry } from '#store/frontier';
-import { countHeld, countOutcomes, reviveForSweep, reviveListings, reviveUnfinished } from '#store/frontierSets';
+import {
+  countHeld,
+  countOutcomes,
+  reviveForSweep,
+  reviveListings,
+  reviveUnfinished,
+} from '#store/frontierSets';
 import type { Store } from '#store/store';
 
 const HOUR_MS = 3600_000;
@@ -48,7 +54,14 @@ export function plantSitemaps(store: Store, crawl: Crawl, named: readonly string
   if (!isWholeForum(crawl) || patterns?.threads.some(({ slots }) => slots)) return;
   const own = named.filter((url) => URL.parse(url)?.host === crawl.host).slice(0, MOST_SITEMAPS);
   for (const url of own.length > 0 ? own : [`${root}sitemap.xml`])
-    addEntry(store, crawl.forumId, { kind: 'sitemap', key: url, url, request: url, priority: SITEMAP_PRIORITY, role: 'optional' });
+    addEntry(store, crawl.forumId, {
+      kind: 'sitemap',
+      key: url,
+      url,
+      request: url,
+      priority: SITEMAP_PRIORITY,
+      role: 'optional',
+    });
 }
 
 /** Goes on with whatever is due. */
@@ -80,9 +93,12 @@ export function refreshListings(store: Store, crawl: Crawl, now: number, delayMs
   const { forumId, profile } = crawl;
   const recent = profile.recent ? findEntry(store, forumId, 'listing', profile.recent) : undefined;
   let listings = 1;
-  if (recent?.outcome && SUCCESSES.includes(recent.outcome)) updateEntry(store, recent.id, { state: 'due', priority: now });
+  if (recent?.outcome && SUCCESSES.includes(recent.outcome))
+    updateEntry(store, recent.id, { state: 'due', priority: now });
   else listings = reviveListings(store, forumId, boardPriority(now));
-  updateCrawl(store, forumId, { refreshAt: Math.ceil(now + Math.max(REFRESH_MS, (listings * delayMs) / REFRESH_SHARE)) });
+  updateCrawl(store, forumId, {
+    refreshAt: Math.ceil(now + Math.max(REFRESH_MS, (listings * delayMs) / REFRESH_SHARE)),
+  });
 }
 
 /** Listings show new posts, but neither edits nor the deletion of old threads. */
@@ -101,16 +117,29 @@ export function endRound(store: Store, crawl: Crawl, now: number): void {
   dropKeptPages(store, crawl.forumId);
   const worst = countOutcomes(store, crawl.forumId, 1).find(({ outcome }) => !SUCCESSES.includes(outcome));
   const [example] = worst?.examples ?? [];
-  const cause = worst && example && describeEnding(example.url, { ...worst, detail: example.detail ?? undefined });
+  const cause =
+    worst && example && describeEnding(example.url, { ...worst, detail: example.detail ?? undefined });
   if (crawl.heldThreads === 0) {
     const nothing = `Fetched ${crawl.pages} pages and extracted no thread`;
-    return failRound(store, crawl, now, cause ? `${nothing}: ${cause}` : `${nothing}; check that the forum shows threads to guests, or choose another engine.`);
+    return failRound(
+      store,
+      crawl,
+      now,
+      cause
+        ? `${nothing}: ${cause}`
+        : `${nothing}; check that the forum shows threads to guests, or choose another engine.`,
+    );
   }
   // Threads that their forum has withdrawn are news, not a failure.
-  const isFailure = crawl.successes === 0 && worst && (!factsOf(worst.outcome).isWithdrawn || hasLostItsStarts(store, crawl));
+  const isFailure =
+    crawl.successes === 0 && worst && (!factsOf(worst.outcome).isWithdrawn || hasLostItsStarts(store, crawl));
   if (cause && isFailure) return failRound(store, crawl, now, cause);
   // A sweep does not put off the recrawl that was planned before it.
-  updateCrawl(store, crawl.forumId, { state: 'done', endedAt: now, nextAt: crawl.nextAt ?? nextRoundAt(crawl, now) });
+  updateCrawl(store, crawl.forumId, {
+    state: 'done',
+    endedAt: now,
+    nextAt: crawl.nextAt ?? nextRoundAt(crawl, now),
+  });
 }
 
 function hasLostItsStarts(store: Store, { forumId, profile, starts }: Crawl): boolean {
@@ -121,9 +150,18 @@ function hasLostItsStarts(store: Store, { forumId, profile, starts }: Crawl): bo
 }
 
 /** What is still due stays so. A forum that is recrawled on a schedule is tried again after a while. */
-export function failRound(store: Store, crawl: Crawl, now: number, failure: string, retryInMs?: number): void {
+export function failRound(
+  store: Store,
+  crawl: Crawl,
+  now: number,
+  failure: string,
+  retryInMs?: number,
+): void {
   dropKeptPages(store, crawl.forumId);
   const scheduled = nextRoundAt(crawl, now);
-  const nextAt = scheduled !== null && retryInMs !== undefined ? Math.ceil(now + Math.max(RETRY_MS, retryInMs)) : scheduled;
+  const nextAt =
+    scheduled !== null && retryInMs !== undefined
+      ? Math.ceil(now + Math.max(RETRY_MS, retryInMs))
+      : scheduled;
   updateCrawl(store, crawl.forumId, { state: 'failed', failure, endedAt: now, nextAt });
 }

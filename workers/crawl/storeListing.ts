@@ -19,13 +19,26 @@ const DEEPEST_SITEMAP = 3;
 const DUE = { state: 'due', attempts: 0, retryAt: 0 } as const;
 
 /** Returns what the listing's own entry should remember. */
-export function storeListing(store: Store, crawl: Crawl, entry: Entry, listing: ListingFindings, now: number): Partial<Entry> {
+export function storeListing(
+  store: Store,
+  crawl: Crawl,
+  entry: Entry,
+  listing: ListingFindings,
+  now: number,
+): Partial<Entry> {
   const { forumId, settings } = crawl;
   const walk = entry.kind === 'page' ? (JSON.parse(entry.cursor ?? '') as Walk) : undefined;
   const listingId = walk?.listingId ?? entry.id;
   const board = entry.board ?? listing.name ?? null;
   for (const { key, url, request, name } of listing.boards)
-    addEntry(store, forumId, { kind: 'listing', key, url, request, board: name, priority: boardPriority(crawl.startedAt) });
+    addEntry(store, forumId, {
+      kind: 'listing',
+      key,
+      url,
+      request,
+      board: name,
+      priority: boardPriority(crawl.startedAt),
+    });
   if (isLeftOut(board, settings.leftOutBoards)) return { board, outcome: 'left-out' };
 
   // Undated threads keep the listing's order.
@@ -54,12 +67,24 @@ export function storeListing(store: Store, crawl: Crawl, entry: Entry, listing: 
   }
   if (walk) return {};
   const keys = listing.threads.map(({ key }) => key);
-  revisitVanished(store, crawl, JSON.parse(entry.cursor ?? '[]') as string[], keys, listing.next !== undefined);
+  revisitVanished(
+    store,
+    crawl,
+    JSON.parse(entry.cursor ?? '[]') as string[],
+    keys,
+    listing.next !== undefined,
+  );
   return { board, cursor: JSON.stringify(keys) };
 }
 
 /** A thread that has left a first page, while one from below it is still there, was deleted, moved or hidden. */
-function revisitVanished(store: Store, crawl: Crawl, before: string[], keys: string[], hasNextPage: boolean): void {
+function revisitVanished(
+  store: Store,
+  crawl: Crawl,
+  before: string[],
+  keys: string[],
+  hasNextPage: boolean,
+): void {
   const present = new Set(keys);
   // Threads that jumped to the top say nothing of what was pushed off the bottom.
   const end = hasNextPage ? before.indexOf(keys.at(-1) ?? '') : before.length;
@@ -70,7 +95,13 @@ function revisitVanished(store: Store, crawl: Crawl, before: string[], keys: str
 }
 
 /** Makes a thread due if it is new or has changed, and says whether this listing showed anything else before. */
-function noteThread(store: Store, crawl: Crawl, listingId: number, thread: ListedThread, priority: number): boolean {
+function noteThread(
+  store: Store,
+  crawl: Crawl,
+  listingId: number,
+  thread: ListedThread,
+  priority: number,
+): boolean {
   const { key, url, request, fingerprint = '' } = thread;
   const known = findEntry(store, crawl.forumId, 'thread', key);
   // Each listing is compared with itself, since two may describe one thread differently.
@@ -82,12 +113,18 @@ function noteThread(store: Store, crawl: Crawl, listingId: number, thread: Liste
   }
   const before = shown[listingId];
   const visitedAt = known.visitedAt ?? 0;
-  const isBack = known.threadId !== null && known.outcome && factsOf(known.outcome).isWithdrawn && visitedAt < crawl.startedAt;
+  const isBack =
+    known.threadId !== null &&
+    known.outcome &&
+    factsOf(known.outcome).isWithdrawn &&
+    visitedAt < crawl.startedAt;
   if (before === fingerprint && !isBack) return false;
 
   const isToldAlready = fingerprint !== '' && Object.values(shown).includes(fingerprint);
   const activeAt = Date.parse(thread.activeAt ?? '');
-  const mayBeNewer = Number.isNaN(activeAt) ? fingerprint !== '' && visitedAt < crawl.startedAt : activeAt > visitedAt;
+  const mayBeNewer = Number.isNaN(activeAt)
+    ? fingerprint !== '' && visitedAt < crawl.startedAt
+    : activeAt > visitedAt;
   const hasChanged = !isToldAlready && (before !== undefined || mayBeNewer);
   const changes: Partial<Entry> = { fingerprints };
   if (known.state !== 'done') {
@@ -99,17 +136,40 @@ function noteThread(store: Store, crawl: Crawl, listingId: number, thread: Liste
 }
 
 /** A sitemap's cursor is set while it lists threads without a time by which its index could say that it changed. */
-export function storeSitemap(store: Store, crawl: Crawl, entry: Entry, sitemap: SitemapFindings, now: number): Partial<Entry> {
+export function storeSitemap(
+  store: Store,
+  crawl: Crawl,
+  entry: Entry,
+  sitemap: SitemapFindings,
+  now: number,
+): Partial<Entry> {
   const own = JSON.parse(entry.fingerprints) as { depth?: number; time?: string };
   const depth = (own.depth ?? 1) + 1;
   for (const { url, fingerprint: time } of depth > DEEPEST_SITEMAP ? [] : sitemap.sitemaps) {
     if (new URL(url).host !== crawl.host) continue;
     const fingerprints = JSON.stringify({ depth, time });
-    const child = ensureEntry(store, crawl.forumId, { kind: 'sitemap', key: url, url, request: url, priority: SITEMAP_PRIORITY, fingerprints });
-    if (child.role === null && child.fingerprints !== fingerprints && time !== (JSON.parse(child.fingerprints) as typeof own).time)
+    const child = ensureEntry(store, crawl.forumId, {
+      kind: 'sitemap',
+      key: url,
+      url,
+      request: url,
+      priority: SITEMAP_PRIORITY,
+      fingerprints,
+    });
+    if (
+      child.role === null &&
+      child.fingerprints !== fingerprints &&
+      time !== (JSON.parse(child.fingerprints) as typeof own).time
+    )
       updateEntry(store, child.id, { ...DUE, fingerprints });
   }
   for (const thread of sitemap.threads)
-    noteThread(store, crawl, 0, thread, Math.max(SITEMAP_PRIORITY, Math.min(now, Date.parse(thread.activeAt ?? '') || 0)));
+    noteThread(
+      store,
+      crawl,
+      0,
+      thread,
+      Math.max(SITEMAP_PRIORITY, Math.min(now, Date.parse(thread.activeAt ?? '') || 0)),
+    );
   return { cursor: sitemap.threads.length + sitemap.sitemaps.length > 0 && !own.time ? '{}' : null };
 }

@@ -3,7 +3,14 @@ import { describeEnding, factsOf, SUCCESSES, TROUBLE_LIMIT } from '#core/outcome
 import type { CrawlOutput, VisitResult } from '#crawler/crawl/visits';
 import type { joinPages, ThreadPage } from '#crawler/read/index';
 import { dropKeptPages, saveRobots, updateCrawl, type Crawl } from '#store/crawls';
-import { addPartialPages, deleteEntry, entryById, takePartialPages, updateEntry, type Entry } from '#store/frontier';
+import {
+  addPartialPages,
+  deleteEntry,
+  entryById,
+  takePartialPages,
+  updateEntry,
+  type Entry,
+} from '#store/frontier';
 import { markThreadGone } from '#store/saveThread';
 import type { Store } from '#store/store';
 import { failRound, plantSitemaps } from './rounds';
@@ -31,7 +38,13 @@ export function ownersOf(entries: readonly Entry[]): string[] {
 }
 
 /** Returns how long the host should rest because of its failures. */
-export function storeResults(store: Store, crawl: Crawl, batch: Batch, output: CrawlOutput, now: number): number {
+export function storeResults(
+  store: Store,
+  crawl: Crawl,
+  batch: Batch,
+  output: CrawlOutput,
+  now: number,
+): number {
   const { results, traffic, sitemaps } = output;
   if (traffic.robots) saveRobots(store, crawl.forumId, traffic.robots);
   if (sitemaps) plantSitemaps(store, crawl, sitemaps);
@@ -48,7 +61,8 @@ export function storeResults(store: Store, crawl: Crawl, batch: Batch, output: C
     const { trouble = 0, retry } = factsOf(outcome);
     if (SUCCESSES.includes(outcome)) Object.assign(crawl, { trouble: 0, successes: crawl.successes + 1 });
     // A few broken pages that fail again and again do not make a broken forum.
-    else if (entry.role !== 'optional' && (entry.attempts === 0 || outcome !== 'server-error')) crawl.trouble += trouble;
+    else if (entry.role !== 'optional' && (entry.attempts === 0 || outcome !== 'server-error'))
+      crawl.trouble += trouble;
     if (trouble) cause = describeEnding(entry.url, { ...result, outcome });
     if (retry === 'soon') backoffMs = Math.max(LEAST_BACKOFF_MS, batch.delayMs) * 2 ** (crawl.trouble / 15);
   }
@@ -65,14 +79,33 @@ export function storeResults(store: Store, crawl: Crawl, batch: Batch, output: C
   if (crawl.state !== 'crawling') return backoffMs;
   if (traffic.restMs > LONGEST_REST_MS) {
     const until = new Date(now + traffic.restMs).toISOString();
-    failRound(store, crawl, now, `${crawl.host} asked for no requests until ${until}; crawl it again after that.`, traffic.restMs);
+    failRound(
+      store,
+      crawl,
+      now,
+      `${crawl.host} asked for no requests until ${until}; crawl it again after that.`,
+      traffic.restMs,
+    );
   } else if (cause && trouble >= TROUBLE_LIMIT) {
-    failRound(store, crawl, now, `The crawl stopped after repeated failures: ${cause}`, backoffMs || undefined);
+    failRound(
+      store,
+      crawl,
+      now,
+      `The crawl stopped after repeated failures: ${cause}`,
+      backoffMs || undefined,
+    );
   }
   return backoffMs;
 }
 
-function storeResult(store: Store, crawl: Crawl, batch: Batch, entry: Entry, result: VisitResult, now: number): VisitResult {
+function storeResult(
+  store: Store,
+  crawl: Crawl,
+  batch: Batch,
+  entry: Entry,
+  result: VisitResult,
+  now: number,
+): VisitResult {
   const { outcome, thread } = result;
   const version = entry.version + 1;
   const attempts = outcome === 'rate-limited' ? entry.attempts : entry.attempts + 1;
@@ -92,7 +125,9 @@ function storeResult(store: Store, crawl: Crawl, batch: Batch, entry: Entry, res
     state: entry.isOutdated ? 'due' : 'done',
     ...{ version, outcome, attempts: 0, retryAt: 0, isOutdated: 0, visitedAt: now },
     detail: result.detail ?? null,
-    ...(outcome !== 'unchanged' && { validators: result.validators ? JSON.stringify(result.validators) : null }),
+    ...(outcome !== 'unchanged' && {
+      validators: result.validators ? JSON.stringify(result.validators) : null,
+    }),
     ...storeFindings(store, crawl, batch, entry, result, now),
   };
   // Only what was stored may be taken as read when the forum says that it has not changed.
@@ -103,7 +138,14 @@ function storeResult(store: Store, crawl: Crawl, batch: Batch, entry: Entry, res
   return { outcome: changes.outcome ?? outcome };
 }
 
-function storeFindings(store: Store, crawl: Crawl, batch: Batch, entry: Entry, result: VisitResult, now: number): Partial<Entry> {
+function storeFindings(
+  store: Store,
+  crawl: Crawl,
+  batch: Batch,
+  entry: Entry,
+  result: VisitResult,
+  now: number,
+): Partial<Entry> {
   const { outcome, thread, listing, sitemap } = result;
   if (listing) return storeListing(store, crawl, entry, listing, now);
   if (sitemap) return storeSitemap(store, crawl, entry, sitemap, now);
@@ -117,7 +159,8 @@ function storeFindings(store: Store, crawl: Crawl, batch: Batch, entry: Entry, r
     return { cursor: null, ...storeThread(store, crawl, entry, whole, now) };
   }
   // A credential that has expired makes every thread ask for a login, and only a first page speaks for its thread.
-  const isWithdrawn = factsOf(outcome).isWithdrawn && !thread && !(batch.isPrivate && outcome === 'needs-login');
+  const isWithdrawn =
+    factsOf(outcome).isWithdrawn && !thread && !(batch.isPrivate && outcome === 'needs-login');
   if (isWithdrawn && entry.threadId !== null) markThreadGone(store, entry.threadId);
   return { cursor: null };
 }

@@ -19,7 +19,13 @@ export interface WholeThread {
 }
 
 /** Saves a thread, and returns what the entry that led to it should remember. It keeps `crawl.heldThreads` true. */
-export function storeThread(store: Store, crawl: Crawl, entry: Entry, thread: WholeThread, now: number): Partial<Entry> {
+export function storeThread(
+  store: Store,
+  crawl: Crawl,
+  entry: Entry,
+  thread: WholeThread,
+  now: number,
+): Partial<Entry> {
   const { forumId } = crawl;
   const { place, page, isPrivate } = thread;
   if (isLeftOut(page.category, crawl.settings.leftOutBoards)) {
@@ -31,15 +37,28 @@ export function storeThread(store: Store, crawl: Crawl, entry: Entry, thread: Wh
 
   const opening = openingOf(page.posts[0]);
   // Where a slug is all that names a thread, a new title gives it a new key.
-  const renamed = opening === null || threadIdByKey(store, forumId, place.key) ? undefined : entryByOpening(store, forumId, opening);
+  const renamed =
+    opening === null || threadIdByKey(store, forumId, place.key)
+      ? undefined
+      : entryByOpening(store, forumId, opening);
   if (renamed?.threadId) {
     rekeyThread(store, renamed.threadId, place.key);
     updateEntry(store, renamed.id, { threadId: null, opening: null, outcome: 'moved' });
     crawl.heldThreads--;
   }
   const { title, category, tags, posts } = page;
-  const { id } = saveThread(store, { url: place.url, title, category, tags, posts }, { forumId, key: place.key, isPrivate });
-  const held: Partial<Entry> = { outcome: 'read', url: place.url, request: place.request, threadId: id, opening };
+  const { id } = saveThread(
+    store,
+    { url: place.url, title, category, tags, posts },
+    { forumId, key: place.key, isPrivate },
+  );
+  const held: Partial<Entry> = {
+    outcome: 'read',
+    url: place.url,
+    request: place.request,
+    threadId: id,
+    opening,
+  };
   if (place.key === entry.key) {
     if (entry.threadId === null) crawl.heldThreads++;
     return held;
@@ -47,7 +66,13 @@ export function storeThread(store: Store, crawl: Crawl, entry: Entry, thread: Wh
 
   const target = ensureEntry(store, forumId, { ...place, kind: 'thread', priority: entry.priority });
   if (target.threadId === null) crawl.heldThreads++;
-  updateEntry(store, target.id, { ...held, state: 'done', cursor: null, visitedAt: now, version: target.version + 1 });
+  updateEntry(store, target.id, {
+    ...held,
+    state: 'done',
+    cursor: null,
+    visitedAt: now,
+    version: target.version + 1,
+  });
   if (entry.threadId !== null && entry.id !== renamed?.id) {
     if (entry.threadId !== id) markThreadGone(store, entry.threadId);
     crawl.heldThreads--;
@@ -63,7 +88,11 @@ function wouldLoseText(store: Store, threadId: number, { page, isCut }: WholeThr
   const known = new Set(stored.flatMap(({ id, text }) => [id, text]));
   const isFamiliar = ({ id, text }: Post): boolean => known.has(id) || known.has(text);
   const isSigned = ({ author, createdAt }: Post): boolean => Boolean(author && createdAt);
-  return stored.length > 0 && !page.posts.some(isFamiliar) && (page.posts.length < stored.length || !page.posts.some(isSigned));
+  return (
+    stored.length > 0 &&
+    !page.posts.some(isFamiliar) &&
+    (page.posts.length < stored.length || !page.posts.some(isSigned))
+  );
 }
 
 /** Null unless the post is surely this thread's alone. */
