@@ -12,6 +12,8 @@ export const searchRequestSchema = z.object({
     .default([]),
   within: z.enum(PERIODS).optional(),
   solved: z.stringbool().optional(),
+  /** `newest` lists the same matches by the date of their question, as a feed wants them. */
+  sort: z.enum(['relevance', 'newest']).optional(),
   page: z.coerce.number().int().min(1).default(1),
   limit: z.coerce.number().int().min(1).max(100).default(10),
 });
@@ -36,8 +38,12 @@ const threadSummarySchema = z.object({
   snippetHighlights: rangesSchema,
 });
 
+export type ThreadSummary = z.output<typeof threadSummarySchema>;
+
 export const searchResultSchema = threadSummarySchema.extend({
   postId: z.string(),
+  /** The reply's place in posting order; the first reply is 1. */
+  position: z.int(),
   answerUrl: z.string(),
   author: z.string(),
   answeredAt: z.string().optional(),
@@ -55,7 +61,10 @@ export const searchResponseSchema = z.object({
   results: z.array(searchResultSchema),
   /** Matching threads with no answer among their replies. The snippet is from the question. */
   unanswered: z.array(threadSummarySchema),
+  /** The number of matching threads with an answer. */
   total: z.int(),
+  /** More threads match than were ranked, so `total` and the facets' counts are lower bounds. */
+  isCapped: z.boolean(),
   page: z.int(),
   pageCount: z.int(),
   facets: z.object({
@@ -86,3 +95,24 @@ export const overviewSchema = z.object({
   recent: z.array(searchResultSchema),
 });
 export type Overview = z.output<typeof overviewSchema>;
+
+export const indexHealthSchema = z.object({
+  engine: z.enum(['sqlite', 'meilisearch']),
+  version: z.string().optional(),
+  /** The threads that the engine holds. */
+  documents: z.int(),
+  /** The threads that it has yet to take in. */
+  pending: z.int(),
+  problem: z.string().optional(),
+});
+export type IndexHealth = z.output<typeof indexHealthSchema>;
+
+/** A search that found little or nothing, kept without who asked. */
+export const weakQuerySchema = z.object({
+  query: z.string(),
+  times: z.int(),
+  /** How many results it had the last time. */
+  results: z.int(),
+  lastDay: z.iso.date(),
+});
+export type WeakQuery = z.output<typeof weakQuerySchema>;

@@ -3,6 +3,7 @@ import { crawling } from './crawling';
 import { moderation } from './moderation';
 import { personal } from './personal';
 import { record } from './record';
+import { search } from './search';
 
 /** In order. A released migration never changes: add another to the end. */
-export const MIGRATIONS: readonly string[] = [record, personal, moderation, accounts, crawling];
+export const MIGRATIONS: readonly string[] = [record, personal, moderation, accounts, crawling, search];

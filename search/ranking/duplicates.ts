@@ -1,0 +1,62 @@
+import type { Document } from '../indexing/document';
+import type { Match } from './rank';
+
+export interface Folded extends Pick<Match, 'document'> {
+  duplicates: number[];
+}
+
+const LEAST_OVERLAP = 0.85;
+/** "Help, please" twice is no evidence of the same question. */
+const LEAST_TERMS = 8;
+const COMPARED_TERMS = 400;
+/** Threads that overlap this much share the least hash under one of three hash functions 997 times in 1,000. */
+const HASH_FACTORS = [0x9e3779b1, 0x85ebca6b, 0xc2b2ae35];
+
+/**
+ * Finds the threads that ask the same in nearly the same words, and returns a function that folds any selection of
+ * the matches: each duplicate goes into the first of its kind. Threads that differ in a word of the query, such as an
+ * error code, stay apart.
+ */
+export function duplicateFolder(matches: readonly Match[]): (selection: readonly Match[]) => Folded[] {
+  const buckets = new Map<string, Match>();
+  const originals = new Map<Match, Match>();
+  for (const match of matches) {
+    const keys = HASH_FACTORS.map((factor) => `${leastHash(match.document, factor)} ${match.termsHeld}`);
+    const original = keys
+      .map((key) => buckets.get(key))
+      .find((other) => other && isSame(other.document, match.document));
+    if (original) originals.set(match, original);
+    else for (const key of keys) buckets.set(key, match);
+  }
+  return (selection) => {
+    const groups = new Map<Match, Folded>();
+    for (const match of selection) {
+      const original = originals.get(match) ?? match;
+      const group = groups.get(original);
+      if (group) group.duplicates.push(match.document.threadId);
+      else groups.set(original, { document: match.document, duplicates: [] });
+    }
+    return [...groups.values()];
+  };
+}
+
+/** The title and the opening of the question, which ends at the first gap. */
+function questionOf({ title, problem }: Document): Uint32Array[] {
+  const opening = problem.subarray(0, COMPARED_TERMS);
+  return [title, opening.includes(0) ? opening.subarray(0, opening.indexOf(0)) : opening];
+}
+
+function leastHash(document: Document, factor: number): number {
+  let least = Infinity;
+  for (const ids of questionOf(document))
+    for (const id of ids) least = Math.min(least, Math.imul(id, factor));
+  return least;
+}
+
+function isSame(first: Document, second: Document): boolean {
+  const [a, b] = [first, second].map(
+    (document) => new Set(questionOf(document).flatMap((ids) => [...ids])),
+  ) as [Set<number>, Set<number>];
+  const shared = [...a].filter((id) => b.has(id)).length;
+  return shared >= LEAST_TERMS && shared / (a.size + b.size - shared) >= LEAST_OVERLAP;
+}

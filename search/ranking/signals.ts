@@ -1,0 +1,92 @@
+import { dot } from '#ml/wordVectors/index';
+import { MEANING_SCALE, type Document } from '../indexing/document';
+import type { Totals } from '../indexing/statistics';
+import type { ResolvedQuery } from '../query/resolveQuery';
+
+/** What speaks for a thread, each from about 0 to 1. */
+export interface Signals {
+  /** BM25 over title, problem and answers, as a share of the best candidate's. */
+  words: number;
+  /** The share of the query's weight that the thread holds anywhere. */
+  coverage: number;
+  /** Query words that stand together in the thread too. */
+  pairs: number;
+  /** The cosine of the word vectors. */
+  meaning: number;
+  answer: number;
+  solution: number;
+}
+
+export interface Measured {
+  signals: Signals;
+  /** Which of the query's terms it holds. */
+  termsHeld: string;
+}
+
+const SATURATION = 1.5;
+const PAIR_REACH = 3;
+const FIELD_SHAPES = [
+  { field: 'title', weight: 3, lengthEffect: 0.6 },
+  { field: 'problem', weight: 1, lengthEffect: 0.7 },
+  { field: 'answers', weight: 0.5, lengthEffect: 0.7 },
+] as const;
+
+export function measure(documents: readonly Document[], query: ResolvedQuery, totals: Totals): Measured[] {
+  const { terms, pairs } = query;
+  const totalWeight = terms.reduce((sum, { weight }) => sum + weight, 0) || 1;
+  // From a term's id to its place in the query, plus one.
+  const places = new Uint8Array(Math.max(0, ...terms.map(({ id }) => id)) + 1);
+  terms.forEach(({ id }, place) => (places[id] = place + 1));
+  const frequencies = new Float32Array(terms.length);
+  const together = new Float32Array(terms.length ** 2);
+
+  const measured = documents.map((document): Measured => {
+    frequencies.fill(0);
+    for (const [first, second] of pairs) together[first * terms.length + second] = 0;
+    for (const { field, weight, lengthEffect } of FIELD_SHAPES) {
+      const ids = document[field];
+      const usualLength = totals[field] / totals.documents || 1;
+      const each = weight / (1 - lengthEffect + (lengthEffect * ids.length) / usualLength);
+      let previous = 0;
+      let previousAt = -Infinity;
+      for (let at = 0; at < ids.length; at++) {
+        const id = ids[at]!;
+        if (id >= places.length || places[id] === 0) continue;
+        const place = places[id]! - 1;
+        frequencies[place]! += each;
+        if (at - previousAt <= PAIR_REACH) together[previous * terms.length + place]! += each;
+        previous = place;
+        previousAt = at;
+      }
+    }
+    const signals = {
+      ...{ words: 0, coverage: 0, pairs: 0 },
+      meaning: dot(query.meaning, document.meaning) / MEANING_SCALE,
+      answer: document.answerProbability,
+      solution: document.solutionProbability,
+    };
+    let termsHeld = '';
+    terms.forEach(({ weight }, place) => {
+      if (frequencies[place] === 0) return;
+      signals.words += weight * saturated(frequencies[place]!);
+      signals.coverage += weight / totalWeight;
+      termsHeld += `${place} `;
+    });
+    for (const [first, second] of pairs) {
+      const weight = Math.min(terms[first]!.weight, terms[second]!.weight);
+      signals.pairs += weight * saturated(together[first * terms.length + second]!);
+    }
+    return { signals, termsHeld };
+  });
+
+  const best = measured.reduce((most, { signals }) => Math.max(most, signals.words), 0) || 1;
+  for (const { signals } of measured) {
+    signals.words /= best;
+    signals.pairs /= best;
+  }
+  return measured;
+}
+
+function saturated(frequency: number): number {
+  return frequency / (frequency + SATURATION);
+}

@@ -1,0 +1,44 @@
+import { Piscina } from 'piscina';
+import { fromFailure } from '#core/errors';
+import { packagePath } from '#core/paths';
+import type { Calls, Reply, ThreadSetup } from './searchThread';
+
+const IDLE_TIMEOUT_MS = 60_000;
+
+/** Worker threads that run search's code, started when first needed. Idle ones do not keep the process alive. */
+export class SearchPool {
+  #pool?: Piscina<unknown, Reply>;
+
+  constructor(
+    private readonly setup: ThreadSetup,
+    private readonly size: { threads: number; callsPerThread: number },
+  ) {}
+
+  async call<Name extends keyof Calls>(
+    name: Name,
+    ...input: Parameters<Calls[Name]>
+  ): Promise<Awaited<ReturnType<Calls[Name]>>> {
+    this.#pool ??= new Piscina<unknown, Reply>({
+      filename: packagePath('dist/searchThread.js'),
+      workerData: this.setup,
+      minThreads: 1,
+      maxThreads: this.size.threads,
+      concurrentTasksPerWorker: this.size.callsPerThread,
+      idleTimeout: IDLE_TIMEOUT_MS,
+      // Waiting on atomics would stall the thread's open connections to Meilisearch.
+      atomics: 'disabled',
+      recordTiming: false,
+    })
+      // A thread that dies rejects its calls and is replaced.
+      .on('error', () => undefined);
+    const reply = await this.#pool.run({ name, input });
+    if ('failure' in reply) throw fromFailure(reply.failure);
+    return reply.value as Awaited<ReturnType<Calls[Name]>>;
+  }
+
+  async close(): Promise<void> {
+    const pool = this.#pool;
+    this.#pool = undefined;
+    await pool?.destroy();
+  }
+}
