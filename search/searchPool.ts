@@ -4,6 +4,7 @@ import { packagePath } from '#core/paths';
 import type { Calls, Reply, ThreadSetup } from './searchThread';
 
 const IDLE_TIMEOUT_MS = 60_000;
+const CLOSE_TIMEOUT_MS = 2000;
 
 /** Worker threads that run search's code, started when first needed. Idle ones do not keep the process alive. */
 export class SearchPool {
@@ -25,6 +26,7 @@ export class SearchPool {
       maxThreads: this.size.threads,
       concurrentTasksPerWorker: this.size.callsPerThread,
       idleTimeout: IDLE_TIMEOUT_MS,
+      closeTimeout: CLOSE_TIMEOUT_MS,
       // Waiting on atomics would stall the thread's open connections to Meilisearch.
       atomics: 'disabled',
       recordTiming: false,
@@ -39,6 +41,7 @@ export class SearchPool {
   async close(): Promise<void> {
     const pool = this.#pool;
     this.#pool = undefined;
-    await pool?.destroy();
+    // Ending a thread inside SQLite's native code can abort the process, so calls under way may finish.
+    await pool?.close({ force: true });
   }
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UnburyError } from '#core/errors';
 import type { Progress, ReportProgress } from '#core/progress';
+import { mirrorBacklog } from '#search/engines/mirrorState';
 import { backlog } from '#store/queues';
 import type { ServiceContext } from './context';
 
@@ -32,7 +33,8 @@ export async function finishBacklog(context: ServiceContext, report: ReportProgr
   await follow(
     context,
     () => {
-      const { labelling, indexing } = backlog(context.store);
+      const { labelling, indexing: queued } = backlog(context.store);
+      const indexing = queued + (context.settings.meilisearch ? mirrorBacklog(context.store) : 0);
       // A thread to be labelled has both steps ahead of it.
       const steps = 2 * labelling + indexing;
       total = Math.max(total, steps);

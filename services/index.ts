@@ -3,7 +3,9 @@ import { createKeysService, type KeysService } from './accounts/keys';
 import { createUsersService, type UsersService } from './accounts/users';
 import type { ServiceContext } from './context';
 import { createForumsService, type ForumsService } from './forums';
+import { createSearchService, type SearchService } from './search';
 import { createSiteService, type SiteService } from './site';
+import { createThreadsService, type ThreadsService } from './threads';
 import { createTransferService, type TransferService } from './transfer';
 import { createVotesService, type VotesService } from './votes';
 
@@ -13,17 +15,22 @@ export interface Services {
   users: UsersService;
   keys: KeysService;
   forums: ForumsService;
+  search: SearchService;
+  threads: ThreadsService;
   site: SiteService;
   transfer: TransferService;
   votes: VotesService;
 }
 
 export function createServices(context: ServiceContext): Services {
+  const search = createSearchService(context);
   return {
     accounts: createAccountsService(context),
     users: createUsersService(context),
     keys: createKeysService(context),
     forums: createForumsService(context),
+    search,
+    threads: createThreadsService(context, search),
     site: createSiteService(context),
     transfer: createTransferService(context),
     votes: createVotesService(context),

@@ -54,6 +54,7 @@ export class Scheduler {
   async stop(): Promise<void> {
     this.#isStopped = true;
     clearTimeout(this.#timer);
+    for (const { stage } of this.#states) await stage.close?.();
     await Promise.all(this.#tasks);
   }
 

@@ -18,6 +18,8 @@ export interface Stage {
   take(now: number): Task | undefined;
   /** When the next task falls due, for a stage that needs better timing than the regular asking. */
   nextDueAt?(): number | undefined;
+  /** Ends the stage's own threads, if it has any, when the scheduler stops. */
+  close?(): Promise<void>;
 }
 
 export interface StageContext {

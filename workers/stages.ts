@@ -1,5 +1,7 @@
 import type { Settings } from '#core/settings';
+import { checkIndex } from '#search/engines/index';
 import { createCrawlStage } from './crawlStage';
+import { createIndexStages } from './indexStage';
 import type { Stage, StageContext } from './stage';
 
 export interface StageChoice {
@@ -9,11 +11,12 @@ export interface StageChoice {
 
 export async function createStages(context: StageContext, { crawl }: StageChoice): Promise<Stage[]> {
   void [context, crawl, await Promise.resolve()];
-  return crawl ? [createCrawlStage(context)] : [];
+  return [...createIndexStages(context), ...(crawl ? [createCrawlStage(context)] : [])];
 }
 
 /** Throws one sentence if something that the settings name is out of reach. */
 export async function checkDependencies(settings: Settings): Promise<void> {
+  await checkIndex(settings);
   if (settings.redisUrl) {
     const { connectRedis } = await import('./runners/redis');
     (await connectRedis(settings.redisUrl)).disconnect();

@@ -4,6 +4,7 @@ import { codeOf, isUnburyError, messageOf } from '#core/errors';
 import { version } from '../../package.json';
 import { addExportCommand } from './commands/export';
 import { addImportCommand } from './commands/import';
+import { addSearchCommand } from './commands/search';
 import { addUsersCommand } from './commands/users';
 import { addWorkerCommand } from './commands/worker';
 import { tell } from './output';
@@ -16,6 +17,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   // In the order of --help.
   addImportCommand,
   addExportCommand,
+  addSearchCommand,
   addWorkerCommand,
   addUsersCommand,
 ];
