@@ -8,6 +8,7 @@ import { readDocuments } from './indexing/documentTable';
 import { lookUpTerms, readTotals, type KnownTerm, type Totals } from './indexing/statistics';
 
 export interface VisibleDocument extends Document {
+  titleText: string;
   forumWeight: number;
 }
 
@@ -43,22 +44,23 @@ export class Scope {
 
   /** A thread that has changed since it was indexed is analysed afresh, so what left it matches nothing. */
   documents(threadIds: readonly number[]): VisibleDocument[] {
-    const rows = this.store.all<{ id: number; weight: number; isStale: number }>(
-      `SELECT threads.id, weight,
+    const rows = this.store.all<{ id: number; title: string; weight: number; isStale: number }>(
+      `SELECT threads.id, title, weight,
          EXISTS (SELECT 1 FROM index_queue WHERE thread_id = threads.id AND NOT is_background) AS isStale
        FROM json_each(?) CROSS JOIN threads ON threads.id = value JOIN forums ON forums.id = forum_id
        WHERE NOT is_hidden AND ${threadIsVisibleTo(this.store, this.viewer)}`,
       JSON.stringify(threadIds),
     );
-    const weights = new Map(rows.map(({ id, weight }) => [id, weight]));
+    const rowsById = new Map(rows.map((row) => [row.id, row]));
     const indexed = readDocuments(
       this.store,
       rows.filter(({ isStale }) => !isStale).map(({ id }) => id),
     );
     const changed = rows.flatMap(({ id, isStale }) => (isStale ? (this.#analyse(id) ?? []) : []));
-    return [...indexed, ...changed].map((document) =>
-      Object.assign(document, { forumWeight: weights.get(document.threadId) ?? 1 }),
-    );
+    return [...indexed, ...changed].map((document) => {
+      const { title, weight } = rowsById.get(document.threadId)!;
+      return Object.assign(document, { titleText: title, forumWeight: weight });
+    });
   }
 
   /** The forums in which the viewer can find something. */

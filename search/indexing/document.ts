@@ -3,7 +3,7 @@ import { meaningOf } from '../text/meaning';
 import { isPlainWord, labelTerm, scan, wordsOf, type Word } from '../text/tokens';
 
 /** Raise it when tokens or documents change: every thread is then indexed again. */
-export const INDEX_FORMAT = 1;
+export const INDEX_FORMAT = 2;
 
 /** `problem` is the question and the asker's follow-ups. `labels` are the board, the tags and the authors. */
 export const FIELDS = ['title', 'problem', 'answers', 'labels'] as const;
@@ -25,14 +25,14 @@ export interface Document<Terms = Uint32Array> extends Facts, Record<Field, Term
   solutionProbability: number;
   /** Every one of its answers is outdated. */
   isOutdated: boolean;
-  /** The word vector of the title and the question, scaled to bytes. */
+  /** The word vector of the title and the answers, else of the title and the problem, scaled to bytes. */
   meaning: Int8Array;
 }
 
 /** Stands between posts and before each extra term, so that no phrase spans them. Its id is 0. */
 export const GAP = '';
 export const MEANING_SCALE = 127;
-const MEANINGFUL_CHARACTERS = 2000;
+const MEANINGFUL_CHARACTERS = 3000;
 
 /** Whether a thread belongs in the index at all. */
 export function isSearchable(thread: StoredThread | undefined): thread is StoredThread {
@@ -68,7 +68,6 @@ export function toDocument(thread: StoredThread, spellings?: Set<Word>): Documen
       spellings,
     );
   const asked = Date.parse(thread.posts[0]?.createdAt ?? '');
-  const opening = `${thread.title}\n${problem[0]?.text ?? ''}`.slice(0, MEANINGFUL_CHARACTERS);
   return {
     threadId: thread.id,
     forumId: thread.forumId,
@@ -82,7 +81,7 @@ export function toDocument(thread: StoredThread, spellings?: Set<Word>): Documen
       0,
     ),
     isOutdated: answers.length > 0 && current.length === 0,
-    meaning: new Int8Array(meaningOf(wordsOf(opening)).map((value) => Math.round(value * MEANING_SCALE))),
+    meaning: meaningOfThread(thread.title, answers.length > 0 ? answers : problem),
     title: termsOf([thread.title], spellings),
     problem: termsOfPosts(problem),
     answers: termsOfPosts(answers),
@@ -92,6 +91,11 @@ export function toDocument(thread: StoredThread, spellings?: Set<Word>): Documen
       ...[...problem, ...answers].flatMap(({ author }) => (author ? labelTerm('author', author) : [])),
     ],
   };
+}
+
+function meaningOfThread(title: string, posts: readonly StoredPost[]): Int8Array {
+  const text = [title, ...posts.map((post) => post.text)].join('\n').slice(0, MEANINGFUL_CHARACTERS);
+  return new Int8Array(meaningOf(wordsOf(text)).map((value) => Math.round(value * MEANING_SCALE)));
 }
 
 /** The words of some texts in order, then the terms that stand for whole chunks. */

@@ -6,6 +6,8 @@ import type { Query } from './parseQuery';
 
 export interface QueryTerm extends WeightedTerm {
   term: string;
+  /** How the query spells it, if it is a word. */
+  spelling?: string;
 }
 
 /** A query in the index's own terms. */
@@ -33,9 +35,10 @@ export function resolveQuery(scope: Scope, query: Query): ResolvedQuery {
   );
   const weightOf = (term: string): number =>
     (query.emphasis.get(term) ?? 0) * rarity(known.get(term)?.threads ?? 0, scope.totals);
+  const spellings = new Map(query.words.map(({ term, spelling }) => [term, spelling]));
   const terms = [...query.emphasis.keys()]
     .flatMap((term) => known.get(term) ?? [])
-    .map((term) => ({ ...term, weight: weightOf(term.term) }))
+    .map((term) => ({ ...term, weight: weightOf(term.term), spelling: spellings.get(term.term) }))
     .sort((a, b) => b.weight - a.weight)
     .slice(0, MOST_TERMS);
   const idsOf = (run: string[]): number[] => run.map((term) => known.get(term)?.id ?? 0);

@@ -1,7 +1,9 @@
-import { dot } from '#ml/wordVectors/index';
-import { MEANING_SCALE, type Document } from '../indexing/document';
+import { addTo, DIMENSIONS, dot, normalise } from '#ml/wordVectors/index';
+import { MEANING_SCALE } from '../indexing/document';
 import type { Totals } from '../indexing/statistics';
 import type { ResolvedQuery } from '../query/resolveQuery';
+import type { VisibleDocument } from '../scope';
+import { titleFitter } from './titleFit';
 
 /** What speaks for a thread, each from about 0 to 1. */
 export interface Signals {
@@ -11,8 +13,13 @@ export interface Signals {
   coverage: number;
   /** Query words that stand together in the thread too. */
   pairs: number;
-  /** The cosine of the word vectors. */
+  /** The cosine between the query's word vector and the thread's. */
   meaning: number;
+  /** How much of the title the query says, in the same words or in near ones. */
+  titleFit: number;
+  /** How near it is in meaning to the best word matches, which say more of the subject than a short query does. */
+  agreement: number;
+  answerCount: number;
   answer: number;
   solution: number;
 }
@@ -23,15 +30,17 @@ export interface Measured {
   termsHeld: string;
 }
 
-const SATURATION = 1.5;
+const SATURATION = 3;
+const LEADING_THREADS = 10;
+const MANY_ANSWERS = 10;
 const PAIR_REACH = 3;
 const FIELD_SHAPES = [
-  { field: 'title', weight: 3, lengthEffect: 0.6 },
-  { field: 'problem', weight: 1, lengthEffect: 0.7 },
-  { field: 'answers', weight: 0.5, lengthEffect: 0.7 },
+  { field: 'title', weight: 3, lengthEffect: 0.7 },
+  { field: 'problem', weight: 1, lengthEffect: 0.8 },
+  { field: 'answers', weight: 0.5, lengthEffect: 0.6 },
 ] as const;
 
-export function measure(documents: readonly Document[], query: ResolvedQuery, totals: Totals): Measured[] {
+export function measure(documents: readonly VisibleDocument[], query: ResolvedQuery, totals: Totals): Measured[] {
   const { terms, pairs } = query;
   const totalWeight = terms.reduce((sum, { weight }) => sum + weight, 0) || 1;
   // From a term's id to its place in the query, plus one.
@@ -39,6 +48,7 @@ export function measure(documents: readonly Document[], query: ResolvedQuery, to
   terms.forEach(({ id }, place) => (places[id] = place + 1));
   const frequencies = new Float32Array(terms.length);
   const together = new Float32Array(terms.length ** 2);
+  const fitOf = titleFitter(query);
 
   const measured = documents.map((document): Measured => {
     frequencies.fill(0);
@@ -60,7 +70,9 @@ export function measure(documents: readonly Document[], query: ResolvedQuery, to
       }
     }
     const signals = {
-      ...{ words: 0, coverage: 0, pairs: 0 },
+      ...{ words: 0, coverage: 0, pairs: 0, agreement: 0 },
+      titleFit: fitOf(document.titleText),
+      answerCount: Math.log1p(Math.min(document.answerCount, MANY_ANSWERS)) / Math.log1p(MANY_ANSWERS),
       meaning: dot(query.meaning, document.meaning) / MEANING_SCALE,
       answer: document.answerProbability,
       solution: document.solutionProbability,
@@ -84,7 +96,20 @@ export function measure(documents: readonly Document[], query: ResolvedQuery, to
     signals.words /= best;
     signals.pairs /= best;
   }
+  const subject = subjectOf(documents, measured);
+  measured.forEach(({ signals }, index) => (signals.agreement = dot(subject, documents[index]!.meaning) / MEANING_SCALE));
   return measured;
+}
+
+/** The mean meaning of the leading threads, the best of them counting most. */
+function subjectOf(documents: readonly VisibleDocument[], measured: readonly Measured[]): Float32Array {
+  const subject = new Float32Array(DIMENSIONS);
+  measured
+    .map(({ signals }, index) => ({ score: signals.words + signals.meaning, meaning: documents[index]!.meaning }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, LEADING_THREADS)
+    .forEach(({ score, meaning }) => addTo(subject, meaning, Math.exp(3 * score)));
+  return normalise(subject);
 }
 
 function saturated(frequency: number): number {

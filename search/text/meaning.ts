@@ -17,7 +17,7 @@ export function meaningOf(words: Iterable<Word>, weightOf: (word: Word) => numbe
 const HALF_WEIGHT_RANK = 1000;
 
 /** From the word's rank in English, so that a stored meaning does not depend on what else is indexed. */
-function rarityOf({ spelling }: Word): number {
-  const rank = wordVectors().rankOf(spelling) ?? 0;
+export function rarityOf({ spelling }: Word): number {
+  const rank = wordVectors().rankOf(spelling) ?? wordVectors().words.length;
   return rank / (rank + HALF_WEIGHT_RANK);
 }
