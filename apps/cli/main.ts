@@ -7,6 +7,7 @@ import { addImportCommand } from './commands/import';
 import { addSearchCommand } from './commands/search';
 import { addUsersCommand } from './commands/users';
 import { addWorkerCommand } from './commands/worker';
+import { addLabelCommand } from './commands/label';
 import { tell } from './output';
 
 const EXIT_FAILED = 1;
@@ -18,6 +19,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addImportCommand,
   addExportCommand,
   addSearchCommand,
+  addLabelCommand,
   addWorkerCommand,
   addUsersCommand,
 ];

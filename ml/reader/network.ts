@@ -1,0 +1,65 @@
+import { KINDS } from '#core/thread';
+import { FEATURE_COUNT, MARK_COMBINATIONS, RELATIONS } from './inputs';
+import { X } from '../x';
+
+/**
+ * The operations that the network is made of, on matrices with a row for each token or post. TensorFlow.js runs
+ * them to train and ONNX records them to serve, so the two cannot drift apart. Inputs go by `batchInputs`'s names.
+ */
+export interface Layers<Matrix> {
+  input(name: string, width: number): Matrix;
+  wordVectors(input: string, width: number): Matrix;
+  lookUp(name: string, input: string, rows: number, width: number): Matrix;
+  dense(name: string, x: Matrix, width: number): Matrix;
+  /** Reads each sequence of a level forward and backward. */
+  biLstm(name: string, x: Matrix, level: 'token' | 'post', hidden: number): Matrix;
+  /** The greatest value of each column within each span of rows. */
+  maxOver(x: Matrix, spans: string): Matrix;
+  /** The rows that an input names, counted from 1; zeros for 0. */
+  pick(x: Matrix, rows: string): Matrix;
+  relu(x: Matrix): Matrix;
+  add(a: Matrix, b: Matrix): Matrix;
+  concat(parts: Matrix[]): Matrix;
+  dropout(x: Matrix, rate: number): Matrix;
+}
+
+export const WORD_WIDTH = X('D', 63);
+export const READER_WIDTH = X('H', 64);
+const POST_WIDTH = X('P', 96);
+const THREAD_WIDTH = X('TH', 48);
+export const SUMMARY_WIDTH = 64;
+
+/** Each token in the light of its post. */
+export function readTokens<Matrix>(layers: Layers<Matrix>): Matrix {
+  const words = layers.add(
+    layers.wordVectors('words', WORD_WIDTH),
+    layers.lookUp('marks', 'marks', MARK_COMBINATIONS, WORD_WIDTH),
+  );
+  return layers.biLstm('reader', layers.dropout(words, X('de', 0.2)), 'token', READER_WIDTH);
+}
+
+/** Each post in the light of its thread: a summary, and a score for each kind. */
+export function readPosts<Matrix>(
+  layers: Layers<Matrix>,
+): Record<'summary' | 'kinds' | 'kindsAlone', Matrix> {
+  const text = layers.dropout(layers.maxOver(readTokens(layers), 'spans'), X('dt', 0.2));
+  const post = layers.relu(
+    layers.dense('post', layers.concat([text, layers.input('features', FEATURE_COUNT)]), POST_WIDTH),
+  );
+  const dropped = layers.dropout(post, X('dp', 0.1));
+  const related = Object.keys(RELATIONS).map((relation) => layers.pick(dropped, relation));
+  const context = layers.biLstm(
+    'thread',
+    layers.concat([dropped, ...(X('rel', 1) ? related : [])]),
+    'post',
+    THREAD_WIDTH,
+  );
+  const summary = layers.relu(
+    layers.dense('summary', layers.dropout(layers.concat([post, context]), X('ds', 0.2)), SUMMARY_WIDTH),
+  );
+  return {
+    summary,
+    kinds: layers.dense('kinds', summary, KINDS.length),
+    kindsAlone: layers.dense('kindsAlone', dropped, KINDS.length),
+  };
+}
