@@ -1,11 +1,11 @@
 import { UnburyError } from '#core/errors';
 import type { Thread, Verdict } from '#core/thread';
-import { applyAdapter, encodeAdapter } from './adapter';
+import { applyAdapter, decodeAdapter, encodeAdapter } from './adapter';
 import { versionOf } from './modelFile';
 import { decodeModel } from './modelFormat';
 import { mean, range, sigmoid } from './numbers';
 import { openModel, scoreThreads } from './openModel';
-import { seededRandom, shuffled } from './random';
+import { hashText } from './random';
 import type { Scores } from './scores';
 import { fitAdapter, type Example } from './training/fitAdapter';
 
@@ -21,47 +21,63 @@ export interface Adaptation {
   adapter: Uint8Array;
   /** How many verdicts were used. */
   verdicts: number;
-  /** The model without any adapter. */
+  /** The model as it is now. */
   before: VerdictFigures;
-  /** Each verdict is judged by an adapter that was trained without its thread. */
   after: VerdictFigures;
   isBetter: boolean;
 }
 
 export const LEAST_VERDICTS = 30;
+const LEAST_THREADS = 10;
 const FOLDS = 5;
 
 /** Outdated and spam say nothing of whether a reply tries to answer. */
 const TRUTHS: Partial<Record<Verdict, number>> = { answer: 1, solution: 1, 'non-answer': 0 };
 
-/** Learns a dense layer on a frozen model from the verdicts on some threads. It needs no native TensorFlow. */
-export async function adapt(model: Uint8Array, threads: readonly Thread[], seed = 1): Promise<Adaptation> {
+export interface AdaptOptions {
+  /** The adapter that is live now, which the new one must beat. */
+  current?: Uint8Array;
+}
+
+/**
+ * Learns a dense layer on a frozen model from the verdicts on some threads, with no native TensorFlow and no
+ * randomness. Old and new are each judged on every verdict by weights that were trained without its thread.
+ */
+export async function adapt(
+  model: Uint8Array,
+  threads: readonly Thread[],
+  { current }: AdaptOptions = {},
+): Promise<Adaptation> {
   const judged = threads.filter(({ posts }) =>
     posts.slice(1).some(({ verdict }) => verdict && verdict in TRUTHS),
   );
   const scored = await scoreThreads(await openModel(decodeModel(model)), judged);
-  const examplesByThread = shuffled(
-    scored.flatMap(({ replies, isEnglish }, at) => (isEnglish ? [examplesOf(judged[at]!, replies)] : [])),
-    seededRandom(seed),
+  const english = judged.flatMap((thread, at) =>
+    // By address, so that a thread stays in its fold from one round to the next.
+    scored[at]!.isEnglish
+      ? { fold: (hashText(thread.url) >>> 0) % FOLDS, examples: examplesOf(thread, scored[at]!.replies) }
+      : [],
   );
-  const verdicts = examplesByThread.flat().filter(hasVerdict);
-  if (verdicts.length < LEAST_VERDICTS || examplesByThread.length < FOLDS) {
+  const verdicts = english.flatMap(({ fold, examples }) =>
+    examples.filter(hasVerdict).map((example) => ({ ...example, fold })),
+  );
+  if (verdicts.length < LEAST_VERDICTS || english.length < LEAST_THREADS) {
     throw new UnburyError(
       'invalid',
-      `Learning needs ${LEAST_VERDICTS} verdicts of answer, solution or non-answer across ${FOLDS} English threads, and there are ${verdicts.length} across ${examplesByThread.length}; review more replies first.`,
+      `Learning needs ${LEAST_VERDICTS} verdicts of answer, solution or non-answer across ${LEAST_THREADS} English threads, and there are ${verdicts.length} across ${english.length}; review more replies first.`,
     );
   }
-  const heldOut = range(FOLDS).flatMap((fold) => {
-    const weights = fitAdapter(examplesByThread.filter((_, at) => at % FOLDS !== fold).flat());
-    const unseen = examplesByThread.filter((_, at) => at % FOLDS === fold).flat();
-    return unseen
-      .filter(hasVerdict)
-      .map(({ scores, truth }) => ({ scores: applyAdapter(weights, scores), truth }));
-  });
-  const before = figuresOf(verdicts);
-  const after = figuresOf(heldOut);
+  const fitWithout = (left?: number): number[] =>
+    fitAdapter(english.flatMap(({ fold, examples }) => (fold === left ? [] : examples)));
+  const figuresWith = (folds: number[][]): VerdictFigures =>
+    figuresOf(
+      verdicts.map(({ scores, truth, fold }) => ({ scores: applyAdapter(folds[fold]!, scores), truth })),
+    );
+  const folds = range(FOLDS).map(fitWithout);
+  const before = current ? figuresWith(decodeAdapter(current, model).folds) : figuresOf(verdicts);
+  const after = figuresWith(folds);
   return {
-    adapter: encodeAdapter({ base: versionOf(model), weights: fitAdapter(examplesByThread.flat()) }),
+    adapter: encodeAdapter({ base: versionOf(model), weights: fitWithout(), folds }),
     verdicts: verdicts.length,
     before,
     after,

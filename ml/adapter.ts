@@ -10,6 +10,8 @@ const adapterSchema = z.object({
   base: z.string(),
   /** What each of `adapterInputs` adds to the log-odds of an answer. */
   weights: z.array(z.number()),
+  /** The same, learned without each fold of threads, so that a later adapter can be compared with this one fairly. */
+  folds: z.array(z.array(z.number())),
 });
 
 /** One dense layer on a frozen model, learned from moderators' verdicts. */
