@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { codeOf, isUnburyError, messageOf } from '#core/errors';
 import { version } from '../../package.json';
 import { addExportCommand } from './commands/export';
+import { addExtractCommand } from './commands/extract';
 import { addImportCommand } from './commands/import';
 import { addSearchCommand } from './commands/search';
 import { addUsersCommand } from './commands/users';
@@ -20,6 +21,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addExportCommand,
   addSearchCommand,
   addLabelCommand,
+  addExtractCommand,
   addWorkerCommand,
   addUsersCommand,
 ];

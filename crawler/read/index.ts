@@ -1,5 +1,6 @@
 /** Turns responses into data. Nothing here fetches. */
 import type { Engine, ThreadPage } from '../engines/engine';
+import { readGenericThread } from './generic';
 import type { Page } from './page';
 
 export { detectEngine, engineNamed, ENGINES } from '../engines';
@@ -17,7 +18,34 @@ export { withoutSession } from './addresses';
 export { joinPages } from './posts';
 export { parsePage, type Fetched, type Page } from './page';
 
-/** Undefined means that the page is no thread. With no engine, the generic reader alone decides. */
+/**
+ * Undefined means that the page is no thread. With no engine, the generic reader alone decides.
+ * It also finds the posts when a theme hides them from the engine, which still supplies the place and the next page.
+ */
 export function readThread(page: Page, engine?: Engine, root?: string): ThreadPage | undefined {
-  return engine?.readThread(page, root ?? engine.site(page).root);
+  if (!engine) return readGenericThread(page);
+  root ??= engine.site(page).root;
+  const known = engine.readThread(page, root);
+  if (known?.posts.length && !engine.readsThreadsOnly) return known;
+  if (!known && ['board', 'front'].includes(engine.classify(page.url, root).kind)) return undefined;
+  const generic = readGenericThread(page);
+  if (!known || !generic) return known ?? generic;
+  if (known.posts.length >= generic.posts.length) return known;
+  const acceptedTexts = new Set(
+    known.posts.filter((post) => post.accepted).map((post) => opening(post.text)),
+  );
+  return {
+    ...known,
+    category: known.category ?? generic.category,
+    posts: generic.posts.map((post) =>
+      acceptedTexts.has(opening(post.text)) ? { ...post, accepted: true } : post,
+    ),
+    hasExactTimes: generic.hasExactTimes,
+    readBy: generic.readBy,
+  };
+}
+
+/** Enough of a text to know it again in another rendering. */
+function opening(text: string): string {
+  return text.replace(/\(http\S+\)|[^\p{L}\p{N}]/gu, '').slice(0, 60);
 }

@@ -1,5 +1,5 @@
 /** A thread's title, where no engine says which element holds it. */
-import { select, textOf } from './dom';
+import { parentOf, select, textOf } from './dom';
 import { headOf } from './head';
 import type { Page } from './page';
 
@@ -9,6 +9,8 @@ const PAGE_NUMBER = /\s*[-–|,(]?\s*\b(?:page|seite|página|pagina) \d+(?: (?:o
 const LONGEST_TITLE = 400;
 const fold = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 
+const SITE_HEADING = /site|logo|brand|masthead/i;
+
 /** The window's title holds the thread's among the site's and the board's names. A heading that it repeats marks the part. */
 export function titleOf(page: Page): string {
   const head = headOf(page);
@@ -17,30 +19,45 @@ export function titleOf(page: Page): string {
     LONGEST_TITLE,
   );
   const window = head.title.slice(0, LONGEST_TITLE);
-  const site = fold(head.siteName ?? '');
+  const all = select(page, 'h1, h2, h3, [itemprop=headline]').map((heading) => {
+    const text = textOf(heading, '.label, .badge, .prefix, button').slice(0, LONGEST_TITLE);
+    const names = [heading, parentOf(heading)]
+      .map((near) => `${near?.attribs.id} ${near?.attribs.class}`)
+      .join();
+    return {
+      text,
+      folded: fold(text),
+      isMain: heading.name === 'h1',
+      isSite: names.length < 120 && SITE_HEADING.test(names),
+    };
+  });
   const stated = [fold(declared), fold(window)];
-  const likely = mainPart(declared && fold(declared) !== site ? declared : window, site);
-  const headings = select(page, 'h1, h2, h3, [itemprop=headline]')
-    .map((heading) => ({ level: heading.name, text: textOf(heading, '.label, .badge, .prefix, button') }))
-    .filter(({ text }) => text && text.length <= LONGEST_TITLE && fold(text) !== site);
+  const siteNames = new Set([
+    fold(head.siteName ?? ''),
+    ...all.filter(({ isSite }) => isSite).map(({ folded }) => folded),
+  ]);
+  const likely = mainPart(declared, siteNames) || mainPart(window, siteNames);
+  const headings = all.filter(({ folded }) => folded && !siteNames.has(folded));
+  const isLongEnough = (text: string): boolean => text.length * 2 >= likely.length;
   const repeated = headings
-    .filter(({ text }) => stated.some((title) => fold(text) && title.includes(fold(text))))
-    .filter(({ level, text }) => level === 'h1' || text.length * 2 >= likely.length)
-    .sort((one, other) => other.text.length - one.text.length)[0]?.text;
-  const isFirstPart = repeated !== undefined && stated.some((title) => title.startsWith(fold(repeated)));
-  if (repeated && (isFirstPart || repeated.length * 2 >= likely.length)) return repeated;
+    .filter(({ text, folded, isMain }) =>
+      stated.some((title) =>
+        isLongEnough(text) ? title.includes(folded) : isMain && title.startsWith(folded),
+      ),
+    )
+    .sort((one, other) => other.text.length - one.text.length);
   // Sites cut a long title short for the window.
   const start = fold(likely);
-  const whole =
-    start.length >= 20 ? headings.find(({ text }) => fold(text).startsWith(start))?.text : undefined;
-  return whole ?? (likely || (headings[0]?.text ?? ''));
+  const whole = start.length >= 20 ? headings.find(({ folded }) => folded.startsWith(start)) : undefined;
+  const best = repeated.find(({ folded }) => folded.includes(start)) ?? repeated[0] ?? whole;
+  return best?.text ?? (likely || (headings[0]?.text ?? window));
 }
 
-function mainPart(title: string, site: string): string {
+function mainPart(title: string, siteNames: Set<string>): string {
   const parts = title
     .split(SEPARATOR)
     .map((part) => part.replace(PAGE_NUMBER, '').trim())
-    .filter((part) => part && fold(part) !== site);
+    .filter((part) => part && !siteNames.has(fold(part)));
   const longest = parts.reduce((best, part) => (part.length > best.length ? part : best), '');
   return parts[0] &&
     parts[0].length * 2 >= longest.length &&

@@ -30,6 +30,7 @@ function loadSite(name: string) {
   };
   return {
     get,
+    has: (url: string) => bodies.has(url),
     requests,
     truth: JSON.parse(readFileSync(sharedPath(`data/sites/${name}.truth.json`), 'utf8')),
   };
@@ -42,9 +43,11 @@ function walk({ get }: ReturnType<typeof loadSite>) {
   const { root, listings } = engine.site(front);
   const queue = new Set(listings);
   const listed = new Map();
+  const boards: string[] = [];
   for (const request of queue) {
     const listing = engine.readListing(request === front.url ? front : get(request), root)!;
     for (const board of listing.boards) queue.add(board.request);
+    boards.push(...listing.boards.map((board) => board.url));
     if (listing.next) queue.add(listing.next);
     for (const thread of listing.threads) listed.set(thread.key, thread);
   }
@@ -57,7 +60,7 @@ function walk({ get }: ReturnType<typeof loadSite>) {
     }
     return { row, requests, ...joinPages(pages as [ThreadPage]) };
   });
-  return { engine, threads };
+  return { engine, threads, listings: [...queue, ...boards] };
 }
 
 function expectTruth(thread: ThreadPage, truth) {
@@ -97,6 +100,24 @@ describeNeeding(['shared'], 'the recorded sites', () => {
         });
         expect(thread.row.fingerprint).toBeTruthy();
       }
+    });
+
+    it('is read by the generic reader, with the same ids', () => {
+      for (const thread of walked.threads) {
+        const urls = thread.requests.map((url, at) =>
+          url.includes('/api/') ? thread.row.url + (at ? `?page=${at + 1}` : '') : url,
+        );
+        const pages = urls.map((url) => readThread(site.get(url))!);
+        expect(pages, urls[0]).not.toContain(undefined);
+        const generic = joinPages(pages as [ThreadPage]);
+        expectTruth(generic, truthOf(thread));
+        expect(generic.posts.map((post) => post.id)).toEqual(thread.posts.map((post) => post.id));
+      }
+    });
+
+    it('has no posts on its front page or boards for the generic reader', () => {
+      const urls = [...walked.listings].map((url) => url.replace('/api/', '/'));
+      expect(urls.filter((url) => site.has(url) && readThread(site.get(url)))).toEqual([]);
     });
   });
 });
