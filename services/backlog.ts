@@ -5,7 +5,10 @@ import { mirrorBacklog } from '#search/engines/mirrorState';
 import { backlog } from '#store/queues';
 import type { ServiceContext } from './context';
 
-const POLL_MS = 50;
+const SHORTEST_POLL_MS = 20;
+const LONGEST_POLL_MS = 500;
+/** Counting takes longer as the record grows, and may use this share of the time at most. */
+const POLLING_SHARE = 0.02;
 /** How long a command waits out a failing stage or an absent worker before it gives up. */
 const PATIENCE_MS = 60_000;
 
@@ -16,13 +19,17 @@ export async function follow(
   report: ReportProgress,
 ): Promise<void> {
   const startedAt = Date.now();
-  for (let progress = pending(); progress; progress = pending()) {
+  for (;;) {
+    const askedAt = Date.now();
+    const progress = pending();
+    if (!progress) return;
     const [problem] = pipeline.report()?.problems ?? [];
     if (problem && Date.now() - Math.max(problem.since, startedAt) > PATIENCE_MS) {
       throw new UnburyError('unavailable', problem.message);
     }
     report({ ...progress, detail: problem?.message ?? progress.detail });
-    await sleep(POLL_MS);
+    const unhurriedMs = Math.min(LONGEST_POLL_MS, (askedAt - startedAt) * POLLING_SHARE);
+    await sleep(Math.max(SHORTEST_POLL_MS, unhurriedMs, (Date.now() - askedAt) / POLLING_SHARE));
   }
 }
 

@@ -4,6 +4,10 @@ import { createUsersService, type UsersService } from './accounts/users';
 import type { ServiceContext } from './context';
 import { createForumsService, type ForumsService } from './forums';
 import { createSearchService, type SearchService } from './search';
+import { createFeedbackService, type FeedbackService } from './feedback';
+import { createLearningService, type LearningService } from './learning';
+import { createModerationService, type ModerationService } from './moderation/index';
+import { createTakedownsService, type TakedownsService } from './takedowns';
 import { createSiteService, type SiteService } from './site';
 import { createThreadsService, type ThreadsService } from './threads';
 import { createTransferService, type TransferService } from './transfer';
@@ -17,6 +21,10 @@ export interface Services {
   forums: ForumsService;
   search: SearchService;
   threads: ThreadsService;
+  feedback: FeedbackService;
+  learning: LearningService;
+  moderation: ModerationService;
+  takedowns: TakedownsService;
   site: SiteService;
   transfer: TransferService;
   votes: VotesService;
@@ -31,6 +39,10 @@ export function createServices(context: ServiceContext): Services {
     forums: createForumsService(context),
     search,
     threads: createThreadsService(context, search),
+    feedback: createFeedbackService(context),
+    learning: createLearningService(context),
+    moderation: createModerationService(context),
+    takedowns: createTakedownsService(context),
     site: createSiteService(context),
     transfer: createTransferService(context),
     votes: createVotesService(context),

@@ -1,7 +1,5 @@
+import type { AdapterState } from '#core/api/learning';
 import type { Store } from './store';
-
-/** `live` ones label; of several for one forum the newest does, so that rolling it back returns to the one before. */
-export type AdapterState = 'live' | 'not-better' | 'rolled-back';
 
 export interface Adapter {
   id: number;

@@ -14,6 +14,7 @@ export async function migrate(
       `${db.name} was written by a newer Unbury (format ${version()}, and this one reads up to ${migrations.length}); upgrade Unbury to open it.`,
     );
   }
+  db.pragma('journal_mode = WAL');
   if (version() === migrations.length) return;
 
   const { Umzug } = await import('umzug');
@@ -30,7 +31,6 @@ export async function migrate(
       unlogMigration: () => Promise.reject(new Error('Migrations only go forward.')),
     },
   });
-  db.pragma('journal_mode = WAL');
   // A second command that starts at the same moment waits here, and then finds nothing left to do.
   db.exec('BEGIN IMMEDIATE');
   try {

@@ -8,6 +8,43 @@ const LEAST_SHARED_WORDS = 0.5;
 /** Keeps matching linear in a thread where one author has thousands of unmatched posts. */
 const MOST_CANDIDATES = 20;
 
+interface Rule {
+  sameIn: (post: Identity) => unknown[];
+  andIf: (incoming: Identity, stored: Identity) => boolean;
+}
+
+/** The surest first. */
+const RULES: Rule[] = [
+  { sameIn: ({ author, createdAt, text }) => [author, createdAt, text], andIf: () => true },
+  // One reading found no date, or made it from "3 days ago".
+  {
+    sameIn: ({ author, text }) => [author, text],
+    andIf: (a, b) => eitherIsMade(a, b) || !a.createdAt || !b.createdAt,
+  },
+  // An edit.
+  {
+    sameIn: ({ author, createdAt }) => [author, createdAt],
+    andIf: (a, b) => isEditOf(a, b) && (hasClockTime(a) || eitherIsMade(a, b)),
+  },
+  // A rewrite from scratch.
+  {
+    sameIn: ({ author, createdAt }) => [author, createdAt],
+    andIf: (a, b) => hasClockTime(a) && eitherIsMade(a, b),
+  },
+  // An edit that moved the date.
+  { sameIn: ({ author }) => [author], andIf: (a, b) => eitherIsMade(a, b) && isEditOf(a, b) },
+  // A taken-down post has no text left to compare, and doubt must keep it down.
+  {
+    sameIn: ({ author, createdAt }) => [author, createdAt],
+    andIf: (a, b) => !b.text && (hasClockTime(a) || eitherIsMade(a, b)),
+  },
+  // One reading found no author.
+  {
+    sameIn: ({ text }) => [text],
+    andIf: (a, b) => a.text !== '' && eitherIsMade(a, b) && (!a.author || !b.author),
+  },
+];
+
 /**
  * Gives each incoming post the id under which it is already stored, so that verdicts, votes and takedowns stay with it.
  * Ids differ when a post without a forum id was edited, or when another reader has read the same page.
@@ -20,49 +57,22 @@ export function withStoredIds(incoming: readonly Post[], stored: readonly Identi
   if (unclaimed.size === 0) return posts;
 
   const renamed = new Map<string, string>();
-  const match = (
-    keyOf: (post: Identity) => unknown[],
-    isSame: (a: Identity, b: Identity) => boolean,
-  ): void => {
+  for (const { sameIn, andIf } of RULES) {
     const groups = new Map<string, Identity[]>();
     for (const old of unclaimed) {
-      const key = JSON.stringify(keyOf(old));
+      const key = JSON.stringify(sameIn(old));
       if (!groups.get(key)?.push(old)) groups.set(key, [old]);
     }
     for (const post of posts) {
       if (storedIds.has(post.id) || renamed.has(post.id)) continue;
-      const group = groups.get(JSON.stringify(keyOf(post))) ?? [];
-      const old = group.slice(0, MOST_CANDIDATES).find((candidate) => isSame(post, candidate));
+      const group = groups.get(JSON.stringify(sameIn(post))) ?? [];
+      const old = group.slice(0, MOST_CANDIDATES).find((candidate) => andIf(post, candidate));
       if (!old) continue;
       group.splice(group.indexOf(old), 1);
       unclaimed.delete(old);
       renamed.set(post.id, old.id);
     }
-  };
-  match(
-    ({ author, createdAt, text }) => [author, createdAt, text],
-    () => true,
-  );
-  match(
-    ({ author, text }) => [author, text],
-    (a, b) => eitherIsMade(a, b) || !a.createdAt || !b.createdAt,
-  );
-  match(
-    ({ author, createdAt }) => [author, createdAt],
-    (a, b) => isEditOf(a, b) && (hasClockTime(a) || eitherIsMade(a, b)),
-  );
-  match(
-    ({ author, createdAt }) => [author, createdAt],
-    (a, b) => hasClockTime(a) && (eitherIsMade(a, b) || !b.text),
-  );
-  match(
-    ({ author }) => [author],
-    (a, b) => eitherIsMade(a, b) && isEditOf(a, b),
-  );
-  match(
-    ({ text }) => [text],
-    (a, b) => a.text !== '' && eitherIsMade(a, b) && (!a.author || !b.author),
-  );
+  }
 
   const storedId = (id: string): string => renamed.get(id) ?? id;
   return posts.map((post) => ({

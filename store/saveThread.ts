@@ -3,7 +3,7 @@ import type { Post, Thread } from '#core/thread';
 import { withStoredIds, type Identity } from './postIdentity';
 import { queueThread } from './queues';
 import { readRecord, threadIdByKey, threadIdByUrl } from './readThread';
-import { redact } from './redact';
+import { isTakenDown, redact } from './redact';
 import type { Store } from './store';
 
 export interface ThreadSource {
@@ -96,17 +96,21 @@ export function savePosts(store: Store, threadId: number, incoming: readonly Pos
     )
     .map((row): KnownPost => ({ ...row, createdAt: row.createdAt ?? undefined }));
   const missing = new Map(known.map((post) => [post.id, post]));
-  const takenDownIds = new Set(known.filter((post) => post.isTakenDown).map(({ id }) => id));
-  const takenDownAuthors = new Set(
-    store.column<string>(
-      'SELECT author FROM blocked_authors WHERE is_taken_down AND forum_id = (SELECT forum_id FROM threads WHERE id = ?)',
-      threadId,
+  const takedowns = {
+    postIds: new Set(known.filter((post) => post.isTakenDown).map(({ id }) => id)),
+    authors: new Set(
+      store.column<string>(
+        'SELECT author FROM blocked_authors WHERE is_taken_down AND forum_id = (SELECT forum_id FROM threads WHERE id = ?)',
+        threadId,
+      ),
     ),
-  );
-  const isTakenDown = ({ id, author }: Post): boolean => takenDownIds.has(id) || takenDownAuthors.has(author);
+  };
 
-  redact(withStoredIds(incoming, known), isTakenDown, takenDownAuthors).forEach((post, position) => {
-    const rowId = writePost(store, threadId, post, position, isTakenDown(post));
+  redact(withStoredIds(incoming, known), takedowns).forEach((post, position) => {
+    const isRemoved = isTakenDown(post, takedowns);
+    const rowId = writePost(store, threadId, post, position, isRemoved);
+    // The title is the asker's words too.
+    if (isRemoved && position === 0) store.run("UPDATE threads SET title = '' WHERE id = ?", threadId);
     const before = missing.get(post.id);
     missing.delete(post.id);
     if (before && before.text !== post.text)
@@ -117,17 +121,12 @@ export function savePosts(store: Store, threadId: number, incoming: readonly Pos
   for (const { rowId } of missing.values()) store.run('UPDATE posts SET is_gone = 1 WHERE id = ?', rowId);
 }
 
-function writePost(
-  store: Store,
-  threadId: number,
-  post: Post,
-  position: number,
-  isTakenDown: boolean,
-): number {
+function writePost(store: Store, threadId: number, post: Post, position: number, isRemoved: boolean): number {
   return store.count(
     `INSERT INTO posts (thread_id, key, position, author, created_at, url, reply_to, accepted, label, kind, is_taken_down, text, quotes, html)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-     ON CONFLICT (thread_id, key) DO UPDATE SET position = excluded.position, author = excluded.author,
+     ON CONFLICT (thread_id, key) DO UPDATE SET position = excluded.position,
+       author = iif(is_taken_down, author, excluded.author),
        created_at = coalesce(excluded.created_at, created_at), url = excluded.url, reply_to = excluded.reply_to,
        accepted = excluded.accepted, label = coalesce(excluded.label, label),
        kind = iif(excluded.label IS NULL, coalesce(excluded.kind, kind), excluded.kind),
@@ -143,7 +142,7 @@ function writePost(
     Number(post.accepted ?? false),
     post.label ?? null,
     post.kind ?? null,
-    Number(isTakenDown),
+    Number(isRemoved),
     post.text,
     post.quotes?.length ? JSON.stringify(post.quotes) : null,
     post.html ?? null,

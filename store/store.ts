@@ -4,7 +4,7 @@ import Database from 'better-sqlite3';
 import { codeOf, isUnburyError, messageOf, UnburyError } from '#core/errors';
 import { migrate } from './migrate';
 
-const DATABASE_FILE = 'unbury.db';
+export const DATABASE_FILE = 'unbury.db';
 const BUSY_TIMEOUT_MS = 30_000;
 
 /** One SQLite connection that prepares each statement once. Parameters are positional, or one object of named ones. */

@@ -1,5 +1,5 @@
 import { crawlPages, probeForum } from './crawlJobs';
-import { explainReply, labelThreads } from './modelJobs';
+import { adaptModel, explainReply, labelThreads } from './modelJobs';
 
 export interface JobContext {
   /** The bytes that were handed to the runner under this version, such as a model's weights. */
@@ -10,6 +10,7 @@ export interface JobContext {
 export const JOBS = {
   label: labelThreads,
   explain: explainReply,
+  adapt: adaptModel,
   crawl: crawlPages,
   crawlProbe: probeForum,
 } satisfies Record<string, (input: never, context: JobContext) => Promise<unknown>>;

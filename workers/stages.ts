@@ -2,6 +2,8 @@ import type { Settings } from '#core/settings';
 import { checkIndex } from '#search/engines/index';
 import { createCrawlStage } from './crawlStage';
 import { createIndexStages } from './indexStage';
+import { createLabelStage } from './labelStage';
+import { baseModel } from './liveModel';
 import type { Stage, StageContext } from './stage';
 
 export interface StageChoice {
@@ -10,12 +12,16 @@ export interface StageChoice {
 }
 
 export async function createStages(context: StageContext, { crawl }: StageChoice): Promise<Stage[]> {
-  void [context, crawl, await Promise.resolve()];
-  return [...createIndexStages(context), ...(crawl ? [createCrawlStage(context)] : [])];
+  return [
+    await createLabelStage(context),
+    ...createIndexStages(context),
+    ...(crawl ? [createCrawlStage(context)] : []),
+  ];
 }
 
 /** Throws one sentence if something that the settings name is out of reach. */
 export async function checkDependencies(settings: Settings): Promise<void> {
+  await baseModel(settings);
   await checkIndex(settings);
   if (settings.redisUrl) {
     const { connectRedis } = await import('./runners/redis');

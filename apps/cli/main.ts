@@ -2,6 +2,9 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, isUnburyError, messageOf } from '#core/errors';
 import { version } from '../../package.json';
+import { addBackupCommands } from './commands/backup';
+import { addCrawlCommand } from './commands/crawl';
+import { addServeCommand } from './commands/serve';
 import { addExportCommand } from './commands/export';
 import { addExtractCommand } from './commands/extract';
 import { addImportCommand } from './commands/import';
@@ -17,6 +20,8 @@ const EXIT_USAGE = 2;
 /** Each adds one command. They import what they run inside their action, so that `--help` starts quickly. */
 const COMMANDS: ((program: Command) => void)[] = [
   // In the order of --help.
+  addServeCommand,
+  addCrawlCommand,
   addImportCommand,
   addExportCommand,
   addSearchCommand,
@@ -24,6 +29,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addExtractCommand,
   addWorkerCommand,
   addUsersCommand,
+  addBackupCommands,
 ];
 
 const program = new Command('unbury')

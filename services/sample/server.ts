@@ -7,7 +7,7 @@ import { readSampleBoards, type SampleBoard, type SamplePost, type SampleThread 
 export interface SampleServer {
   port: number;
   url: string;
-  close(): void;
+  close: () => void;
 }
 
 const STYLE = `body{font:15px/1.5 system-ui;max-width:46rem;margin:2rem auto;padding:0 1rem}

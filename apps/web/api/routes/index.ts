@@ -2,6 +2,8 @@ import manifest from '../../../../package.json';
 import { describeApi } from '../openApi';
 import { defineRoute, type Route } from '../route';
 import { accountRoutes } from './account';
+import { learningRoutes } from './learning';
+import { moderationRoutes } from './moderation';
 import { searchRoutes } from './search';
 import { siteRoutes } from './site';
 import { threadRoutes } from './threads';
@@ -27,5 +29,7 @@ export const ROUTES: readonly Route[] = [
   ...accountRoutes,
   ...userRoutes,
   ...siteRoutes,
+  ...moderationRoutes,
+  ...learningRoutes,
   openApiRoute,
 ];

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ThreadView } from '#core/api/thread';
 import { searchPath } from '../../text/addresses';
+import { PostControls } from '../moderate/PostControls';
 import { Notice, OutwardLink } from '../parts';
 import { Post } from './Post';
 
@@ -46,6 +47,7 @@ export function Question({ thread }: { thread: ThreadView }): ReactNode {
             Show the whole question
           </label>
         )}
+        <PostControls thread={thread} post={question} />
       </Post>
     </>
   );

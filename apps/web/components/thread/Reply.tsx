@@ -3,6 +3,7 @@ import type { PostView } from '#core/api/thread';
 import { authorName, formatPercent, shorten } from '../../text/format';
 import { kindLabel } from '../../text/kinds';
 import { Icon } from '../Icon';
+import { PostControls } from '../moderate/PostControls';
 import { Badge, Notice, OutwardLink } from '../parts';
 import type { Reading } from './layout';
 import { Post } from './Post';
@@ -48,6 +49,7 @@ export function Reply({ post, reading }: { post: PostView; reading: Reading }): 
       >
         {!thread.isSample && <OutwardLink href={post.url}>On the forum</OutwardLink>}
       </ReplyActions>
+      <PostControls thread={thread} post={post} />
     </Post>
   );
 }
