@@ -25,11 +25,11 @@ export const searchRoutes = [
     method: 'GET',
     path: '/api/v1/search.atom',
     role: 'visitor',
-    summary: 'The answers to a query as an Atom feed',
-    input: searchRequestSchema.omit({ page: true, limit: true }),
+    summary: 'The newest answers to a query as an Atom feed',
+    input: searchRequestSchema.omit({ sort: true, page: true, limit: true }),
     produces: 'application/atom+xml',
     async handle({ services, viewer, input, origin }) {
-      const request = { ...input, page: 1, limit: FEED_ENTRIES };
+      const request = { ...input, sort: 'newest' as const, page: 1, limit: FEED_ENTRIES };
       const { results } = await services.search.search(viewer, request);
       const feed = atomFeed({ siteName: services.site.settings().name, origin, request: input, results });
       return new Response(feed, { headers: { 'content-type': 'application/atom+xml; charset=utf-8' } });

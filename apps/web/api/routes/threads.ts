@@ -14,7 +14,7 @@ export const threadRoutes = [
     input: z.object({ url: z.url({ protocol: /^https?$/ }) }),
     output: threadViewSchema,
     async handle({ services, viewer, input }) {
-      return services.threads.read(viewer, String(await services.forums.readByAddress(viewer, input.url)));
+      return services.threads.read(viewer, await services.forums.readByAddress(viewer, input.url));
     },
   }),
   defineRoute({

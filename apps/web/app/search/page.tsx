@@ -17,7 +17,10 @@ export default definePage({
   async render({ services, viewer, input: request }) {
     const notice = await openPastedThread(services, viewer, request.q);
     const response = await services.search.search(viewer, request);
-    const feed = searchPath({ ...request, page: 1 }, '/api/v1/search.atom');
+    const feed = searchPath(
+      { ...request, sort: undefined, page: 1, limit: undefined },
+      '/api/v1/search.atom',
+    );
     return (
       <Shell title={shorten(request.q.trim(), 80) || 'Search'} search={request}>
         <link rel="alternate" type="application/atom+xml" title="Answers to this search" href={feed} />
@@ -44,7 +47,7 @@ async function openPastedThread(
   if (!/^https?:\/\/\S+$/i.test(address)) return undefined;
   let threadId: string;
   try {
-    threadId = String(await services.forums.readByAddress(viewer, address));
+    threadId = await services.forums.readByAddress(viewer, address);
   } catch (error) {
     if (isUnburyError(error)) return error.message;
     throw error;

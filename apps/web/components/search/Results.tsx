@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { SearchRequest, SearchResponse } from '#core/api/search';
 import { searchPath } from '../../text/addresses';
 import { countOf, shorten } from '../../text/format';
-import { Empty, Notice, Pager } from '../parts';
+import { Empty, Notice, Pager, Tabs } from '../parts';
 import { ResultList, UnansweredCard } from './ResultCard';
 
 interface ResultsProps {
@@ -32,10 +32,14 @@ export function Results({ request, response, isEmbedded }: ResultsProps): ReactN
         <NoResults request={request} response={response} isEmbedded={isEmbedded} />
       ) : (
         <>
-          <p className="result-count">
-            {countOf(total, 'answered thread')}
-            {page > 1 && `, page ${page}`}
-          </p>
+          <div className="row spread result-count">
+            <p>
+              {response.isCapped && 'At least '}
+              {countOf(total, 'answered thread')}
+              {page > 1 && `, page ${page}`}
+            </p>
+            {!isEmbedded && total > 1 && request.q.trim() && <Sorting request={request} />}
+          </div>
           {response.isWeak && (
             <Notice tone="warning">
               <strong>These matches are weak.</strong> No thread covers much of your search, so they may be
@@ -63,6 +67,15 @@ export function Results({ request, response, isEmbedded }: ResultsProps): ReactN
       )}
     </>
   );
+}
+
+function Sorting({ request }: { request: SearchRequest }): ReactNode {
+  const isByDate = request.sort === 'newest';
+  const tabs = [
+    { label: 'Best match', href: searchPath({ ...request, sort: undefined, page: 1 }), isCurrent: !isByDate },
+    { label: 'Newest', href: searchPath({ ...request, sort: 'newest', page: 1 }), isCurrent: isByDate },
+  ];
+  return <Tabs label="Order of the results" tabs={tabs} isSwitch />;
 }
 
 function NoResults({ request, response, isEmbedded }: ResultsProps): ReactNode {
