@@ -12,6 +12,8 @@ import { addSearchCommand } from './commands/search';
 import { addUsersCommand } from './commands/users';
 import { addWorkerCommand } from './commands/worker';
 import { addLabelCommand } from './commands/label';
+import { addTrainCommand } from './commands/train';
+import { addEvaluateCommand } from './commands/evaluate';
 import { tell } from './output';
 
 const EXIT_FAILED = 1;
@@ -27,6 +29,8 @@ const COMMANDS: ((program: Command) => void)[] = [
   addSearchCommand,
   addLabelCommand,
   addExtractCommand,
+  addTrainCommand,
+  addEvaluateCommand,
   addWorkerCommand,
   addUsersCommand,
   addBackupCommands,

@@ -34,6 +34,7 @@ export interface LinearOptions {
   rate: number;
   /** The share of an example's hashed features left out at each visit. */
   dropout: number;
+  onEpoch?: (done: number, total: number) => void;
 }
 
 const MEASURE_RATE = 0.05;
@@ -78,7 +79,7 @@ function scoresOf(
 /** Stochastic gradient descent with Adagrad, which suits features of very different frequency. */
 export function fitLinear(
   examples: LinearExample[],
-  { outputs, buckets, epochs, rate, dropout }: LinearOptions,
+  { outputs, buckets, epochs, rate, dropout, onEpoch }: LinearOptions,
   random: Random,
 ): LinearModel {
   const measureWeights = new Array<number>((1 + (examples[0]?.features.measures.length ?? 0)) * outputs).fill(
@@ -115,6 +116,7 @@ export function fitLinear(
       const value = scale * hashValue(kept);
       for (const hash of kept) descend(hashWeights, hashSquares, (hash >>> 1) % buckets, value, rate);
     }
+    onEpoch?.(epoch + 1, epochs);
   }
   const { bytes, scale } = quantise(hashWeights);
   return { outputs, measureWeights, hashWeights: new Uint8Array(bytes.buffer), scale };

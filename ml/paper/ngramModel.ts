@@ -1,4 +1,4 @@
-import { fitLinear, linearScores, type Features } from '../linear/linearModel';
+import { fitLinear, linearScores, type Features, type LinearOptions } from '../linear/linearModel';
 import { ngramHashes } from '../linear/ngrams';
 import type { ScorerData } from '../modelFormat';
 import { sigmoid } from '../numbers';
@@ -46,11 +46,15 @@ export function ngramScorer({ weights, readsQuestion }: ScorerData<'ngrams'>): S
     );
 }
 
+interface NgramOptions extends Pick<LinearOptions, 'onEpoch'> {
+  loss: keyof typeof SLOPES;
+  readsQuestion: boolean;
+}
+
 /** The paper's logistic regression or its linear SVM. */
 export function trainNgrams(
   passages: Passage[],
-  loss: keyof typeof SLOPES,
-  readsQuestion: boolean,
+  { loss, readsQuestion, onEpoch }: NgramOptions,
   random: Random,
 ): ScorerData<'ngrams'> {
   const examples = passages.flatMap((passage) =>
@@ -63,7 +67,7 @@ export function trainNgrams(
   );
   const weights = fitLinear(
     examples,
-    { outputs: 1, buckets: BUCKETS, epochs: 6, rate: loss === 'svm' ? 0.2 : 0.5, dropout: 0.5 },
+    { outputs: 1, buckets: BUCKETS, epochs: 6, rate: loss === 'svm' ? 0.2 : 0.5, dropout: 0.5, onEpoch },
     random,
   );
   return { type: 'ngrams', weights, readsQuestion };

@@ -1,10 +1,14 @@
 import type { ReportProgress } from '#core/progress';
-import { KINDS } from '#core/thread';
+import { KINDS, type Thread } from '#core/thread';
 import { kindSlopes } from '../linear/kindLoss';
 import { fitLinear, type LinearModel } from '../linear/linearModel';
 import type { ScorerData } from '../modelFormat';
-import { range } from '../numbers';
-import type { Passage } from '../passage';
+import { groupBy, range } from '../numbers';
+import { passagesOf } from '../passage';
+import type { Random } from '../random';
+import { loadGlove } from '../tools/glove';
+import type { Tensorflow } from '../tools/tensorflow';
+import { buildVocabulary } from './vocabulary';
 import { targetOf } from '../training/targets';
 import { weightTensors, type Weights } from '../training/weights';
 import { fit, type Lesson, type Workshop } from './fit';
@@ -15,10 +19,22 @@ import { phraseFeatures } from './phrases';
 import { TensorLayers } from './tensorLayers';
 
 export function trainThreadModel(
-  workshop: Workshop,
-  passages: Passage[],
+  tf: Tensorflow,
+  labelled: Thread[],
+  unlabelled: Thread[],
+  random: Random,
   report: ReportProgress,
 ): ScorerData<'thread'> {
+  const passages = labelled.flatMap(passagesOf);
+  const forums = [...groupBy([...labelled, ...unlabelled], ({ forum }) => forum).values()];
+  const workshop = {
+    tf,
+    random,
+    vocabulary: buildVocabulary(
+      forums.map((threads) => threads.flatMap(passagesOf)),
+      loadGlove(),
+    ),
+  };
   const lessons = passages.map((passage) => ({ passage, targets: passage.map(targetOf) }));
   const weights: Weights = new Map();
   fit(

@@ -14,7 +14,7 @@ export function isAnswerKind(kind: Kind): boolean {
 }
 
 /** Whether a post is an answer by its label, unless that is missing or disputed. */
-export function givenAnswer({ label, agreed }: Post): boolean | undefined {
+export function givenAnswer({ label, agreed }: Pick<Post, 'label' | 'agreed'>): boolean | undefined {
   return label === undefined || agreed === false ? undefined : label === 'answer';
 }
 

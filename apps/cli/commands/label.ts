@@ -1,24 +1,30 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Thread } from '#core/thread';
+import { MODEL_NAMES, readModel } from '#ml/modelFile';
 import { printJson, tell } from '../output';
 
 /** Threads are labelled together up to this many posts, and printed before more are read. */
 const POSTS_A_BATCH = 400;
+
+export function modelOption(): Option {
+  return new Option('--model <name>', `${MODEL_NAMES.join(', ')}, or a file that "train" wrote`).default(
+    'thread',
+  );
+}
 
 export function addLabelCommand(program: Command): void {
   program
     .command('label')
     .description('print threads with a prediction on each reply; nothing is stored')
     .argument('<file>', 'threads as JSON Lines, gzipped or not, or - for standard input')
-    .option('--model <name>', 'thread, rnn, lstm, logistic, svm, or a file that "train" wrote', 'thread')
+    .addOption(modelOption())
     .option('--explain', 'give the reasons for each prediction, which is some ten times slower')
     .action(label);
 }
 
 async function label(file: string, options: { model: string; explain?: boolean }): Promise<void> {
-  const [{ readThreads }, { readModel }, { loadClassifier }] = await Promise.all([
+  const [{ readThreads }, { loadClassifier }] = await Promise.all([
     import('#core/threadFile'),
-    import('#ml/modelFile'),
     import('#ml/loadClassifier'),
   ]);
   const classifier = await loadClassifier((await readModel(options.model)).bytes);
