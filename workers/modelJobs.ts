@@ -32,7 +32,8 @@ export async function adaptModel(
   context: JobContext,
 ): Promise<Omit<Adaptation, 'adapter'> & { adapter: string }> {
   const { adapt } = await import('#ml/adapt');
-  const adaptation = await adapt(await context.blob(model.base), threads);
+  const current = model.adapter ? await context.blob(model.adapter) : undefined;
+  const adaptation = await adapt(await context.blob(model.base), threads, { current });
   return { ...adaptation, adapter: Buffer.from(adaptation.adapter).toString('base64') };
 }
 

@@ -39,6 +39,7 @@ export function ReviewCard({ entry: { item, problem }, next, children }: ReviewC
   }, [item, next]);
   useEffect(() => {
     if ((card.current?.getBoundingClientRect().top ?? 0) < 0) card.current?.scrollIntoView();
+    card.current?.querySelector('.under-review')?.scrollIntoView({ block: 'nearest' });
   }, []);
 
   return (

@@ -26,7 +26,8 @@ export function reasonOf({ reason, reports, shown }: ReviewItem): {
   sentence: string;
   tone: string;
 } {
-  const found = shown > 0 ? ` Searches have shown this thread ${countOf(shown, 'time')}.` : '';
+  const found =
+    shown > 0 ? ` Searches have shown this thread ${shown === 1 ? 'once' : countOf(shown, 'time')}.` : '';
   switch (reason) {
     case 'reported':
       return {
