@@ -3,11 +3,13 @@ import { createKeysService, type KeysService } from './accounts/keys';
 import { createUsersService, type UsersService } from './accounts/users';
 import type { ServiceContext } from './context';
 import { createForumsService, type ForumsService } from './forums';
+import { createHealthService, type HealthService } from './health/index';
 import { createSearchService, type SearchService } from './search';
 import { createFeedbackService, type FeedbackService } from './feedback';
 import { createLearningService, type LearningService } from './learning';
 import { createModerationService, type ModerationService } from './moderation/index';
 import { createTakedownsService, type TakedownsService } from './takedowns';
+import { createTakedownSearchService, type TakedownSearchService } from './takedownSearch';
 import { createSiteService, type SiteService } from './site';
 import { createThreadsService, type ThreadsService } from './threads';
 import { createTransferService, type TransferService } from './transfer';
@@ -25,6 +27,8 @@ export interface Services {
   learning: LearningService;
   moderation: ModerationService;
   takedowns: TakedownsService;
+  takedownSearch: TakedownSearchService;
+  health: HealthService;
   site: SiteService;
   transfer: TransferService;
   votes: VotesService;
@@ -43,6 +47,8 @@ export function createServices(context: ServiceContext): Services {
     learning: createLearningService(context),
     moderation: createModerationService(context),
     takedowns: createTakedownsService(context),
+    takedownSearch: createTakedownSearchService(context),
+    health: createHealthService(context),
     site: createSiteService(context),
     transfer: createTransferService(context),
     votes: createVotesService(context),

@@ -6,22 +6,16 @@ import { tryLease } from '#store/lease';
 import { installationId, readMeta, writeMeta } from '#store/meta';
 import { isQueued } from '#store/queues';
 import type { Store } from '#store/store';
-import type { JobRunner, RunnerHealth } from './runners/runner';
+import { REPORT_KEY, type PipelineReport } from './pipelineReport';
+import type { JobRunner } from './runners/runner';
 import { ThreadRunner } from './runners/threadRunner';
-import { Scheduler, type Problem } from './scheduler';
+import { Scheduler } from './scheduler';
 import { checkDependencies, createStages, type StageChoice } from './stages';
 
 const LEASE_POLL_MS = 200;
 const REPORT_MS = 500;
 const SETTLE_POLL_MS = 10;
 const SETTLE_TIMEOUT_MS = 5000;
-const REPORT_KEY = 'pipeline';
-
-/** What the lease holder tells the other processes. */
-export interface PipelineReport {
-  runner: Omit<RunnerHealth, 'outstanding' | 'problem'>;
-  problems: Problem[];
-}
 
 /** The background work of a data folder. It waits for the lease, and does the work for as long as it holds it. */
 export class Pipeline {

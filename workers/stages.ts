@@ -4,6 +4,7 @@ import { createCrawlStage } from './crawlStage';
 import { createIndexStages } from './indexStage';
 import { createLabelStage } from './labelStage';
 import { baseModel } from './liveModel';
+import { createSamplingStage } from './samplingStage';
 import type { Stage, StageContext } from './stage';
 
 export interface StageChoice {
@@ -16,6 +17,7 @@ export async function createStages(context: StageContext, { crawl }: StageChoice
     await createLabelStage(context),
     ...createIndexStages(context),
     ...(crawl ? [createCrawlStage(context)] : []),
+    createSamplingStage(context),
   ];
 }
 

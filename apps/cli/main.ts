@@ -9,6 +9,7 @@ import { addExportCommand } from './commands/export';
 import { addExtractCommand } from './commands/extract';
 import { addImportCommand } from './commands/import';
 import { addSearchCommand } from './commands/search';
+import { addStatusCommand } from './commands/status';
 import { addUsersCommand } from './commands/users';
 import { addWorkerCommand } from './commands/worker';
 import { addLabelCommand } from './commands/label';
@@ -32,6 +33,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addTrainCommand,
   addEvaluateCommand,
   addWorkerCommand,
+  addStatusCommand,
   addUsersCommand,
   addBackupCommands,
 ];

@@ -46,6 +46,7 @@ export async function startSite(services: Services, options: SiteOptions): Promi
   const address = `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   const loading = loadNext(host, port);
   server.on('request', (request, response) => {
+    timeRequest(services, request, response);
     if (!isDecodable(request.url ?? '')) {
       response.writeHead(400, { 'content-type': 'text/plain' });
       return void response.end('This address has a malformed % escape; check it and try again.\n');
@@ -91,6 +92,21 @@ async function loadNext(hostname: string, port: number): Promise<Handler> {
   console.log = () => undefined;
   await app.prepare().finally(() => (console.log = log));
   return app.getRequestHandler();
+}
+
+function timeRequest(
+  { health }: Services,
+  { url: path = '/' }: IncomingMessage,
+  response: ServerResponse,
+): void {
+  const startedAt = performance.now();
+  response.once('finish', () =>
+    health.countRequest({
+      path,
+      status: response.statusCode,
+      seconds: (performance.now() - startedAt) / 1000,
+    }),
+  );
 }
 
 /** Next answers a malformed escape in the path with status 500. */

@@ -45,9 +45,11 @@ export const userSchema = z.object({
 });
 export type User = z.output<typeof userSchema>;
 
+export const pageNumberSchema = z.int().min(1).max(1_000_000).default(1);
+
 export const userFilterSchema = z.object({
   q: z.string().max(254).optional().describe('A part of the name or the email address.'),
-  page: z.int().min(1).max(1_000_000).default(1),
+  page: pageNumberSchema,
 });
 
 export const userChangesSchema = z.object({ role: roleSchema, isDisabled: z.boolean() }).partial();

@@ -12,6 +12,7 @@ import { ThemeSwitch } from './ThemeSwitch';
 const NAVIGATION: { label: string; path: string; role: Role }[] = [
   // One link a line.
   { label: 'Moderate', path: '/moderate', role: 'moderator' },
+  { label: 'Admin', path: '/admin', role: 'admin' },
   { label: 'Help', path: '/help', role: 'visitor' },
 ];
 

@@ -2,6 +2,8 @@ import manifest from '../../../../package.json';
 import { describeApi } from '../openApi';
 import { defineRoute, type Route } from '../route';
 import { accountRoutes } from './account';
+import { adminRoutes } from './admin';
+import { forumRoutes } from './forums';
 import { learningRoutes } from './learning';
 import { moderationRoutes } from './moderation';
 import { searchRoutes } from './search';
@@ -28,6 +30,8 @@ export const ROUTES: readonly Route[] = [
   ...threadRoutes,
   ...accountRoutes,
   ...userRoutes,
+  ...forumRoutes,
+  ...adminRoutes,
   ...siteRoutes,
   ...moderationRoutes,
   ...learningRoutes,
