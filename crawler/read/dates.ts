@@ -25,6 +25,7 @@ const TIME_ATTRIBUTES = [
   'data-timestamp',
   'data-time',
   'data-utc',
+  'data-node-publishdate',
   'data-datetime',
   'data-date',
   'ts',
