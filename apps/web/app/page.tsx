@@ -7,7 +7,7 @@ import { SearchBox } from '../components/search/SearchBox';
 import { Shell } from '../components/Shell';
 import { Strata } from '../components/Strata';
 import { definePage } from '../server/page';
-import { searchPath } from '../text/addresses';
+import { forumPath } from '../text/addresses';
 import { countOf, formatNumber } from '../text/format';
 
 const FORUMS_LISTED = 12;
@@ -72,7 +72,7 @@ function Forums({ forums }: Pick<Overview, 'forums'>): ReactNode {
     <ul className="options">
       {some.map(({ name, answers }) => (
         <li key={name}>
-          <a href={searchPath({ forum: [name] })}>
+          <a href={forumPath(name)}>
             <span>{name}</span> <small>{formatNumber(answers)}</small>
           </a>
         </li>

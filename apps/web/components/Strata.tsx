@@ -8,18 +8,18 @@ const LAYERS = [
   '0 103 240 98 450 104 640 97 850 103 1060 98 1240 104 1420 98 1650 103 1850 97 2100 104 2400 98',
 ];
 
-/** Layers of rock with one gem among them: the picture under the front page's search box. */
+/** Layers of rock with a nugget half dug out: the picture under the front page's search box. */
 export function Strata(): ReactNode {
+  const layers = LAYERS.map((edge) => <path key={edge} d={`M${edge}V113H0Z`} />);
   return (
     <svg className="strata" viewBox="0 0 2400 112" preserveAspectRatio="xMidYMax slice" aria-hidden="true">
-      {LAYERS.map((edge) => (
-        <path key={edge} d={`M${edge}V113H0Z`} />
-      ))}
-      <g transform="translate(1352 48) rotate(14)">
-        <path d="M-10-14h20l10 12L0 23-20-2Z" fill="#f7c04a" />
-        <path d="M-20-2h40L0 23Z" fill="#e5a425" />
-        <path d="M-8-2H8L0 23Zm0 0 8-12 8 12Z" fill="#fbd57e" />
+      {layers.slice(0, 2)}
+      <g transform="translate(1300 62)">
+        <path d="m-24 2 8-17 19-6 17 9 5 17-10 16h-29Z" fill="#e5a425" />
+        <path d="m-24 2 8-17 19-6 4 17-12 14Z" fill="#f7c04a" />
+        <path d="m3-21 17 9L7-4Z" fill="#fde3a3" />
       </g>
+      {layers.slice(2)}
     </svg>
   );
 }

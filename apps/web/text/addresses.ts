@@ -17,6 +17,11 @@ export function searchPath({ page, limit, ...request }: Partial<SearchRequest>, 
   return withQuery(path, { ...request, page: page !== 1 && page, limit: limit !== 10 && limit });
 }
 
+/** A forum's answers, the newest first. */
+export function forumPath(name: string): string {
+  return searchPath({ q: /\s/.test(name) ? `forum:"${name}"` : `forum:${name}` });
+}
+
 export function postAnchor(postId: string): string {
   return `post-${postId}`;
 }

@@ -1,4 +1,5 @@
-import type { Kind } from '#core/thread';
+import type { PostView } from '#core/api/thread';
+import { ANSWER_THRESHOLD, type Kind } from '#core/thread';
 import { countOf } from './format';
 
 /** A kind as a reply's label, and as a counted noun. */
@@ -13,8 +14,16 @@ const NAMES: Record<Kind, { label: string; one: string; many?: string }> = {
   other: { label: 'Other', one: 'other', many: 'other' },
 };
 
-export function kindLabel({ kind, isAnswer }: { kind: Kind; isAnswer: boolean }): string {
-  if (isAnswer) return 'Answer';
+type Standing = Pick<PostView, 'kind' | 'isAnswer'> & Partial<Pick<PostView, 'answerProbability'>>;
+
+/** Below the threshold, and kept among the answers only for its chance of being the fix. */
+export function isPossibleFix({ isAnswer, answerProbability = 1 }: Standing): boolean {
+  return isAnswer && answerProbability < ANSWER_THRESHOLD;
+}
+
+export function kindLabel(post: Standing): string {
+  const { kind, isAnswer } = post;
+  if (isAnswer) return isPossibleFix(post) ? 'Possible fix' : 'Answer';
   return kind === 'solution' || kind === 'attempt' ? 'Probably no answer' : NAMES[kind].label;
 }
 

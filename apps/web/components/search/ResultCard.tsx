@@ -94,7 +94,6 @@ function ResultHead({
       </Title>
       <p className="meta">
         <bdi className="forum-name">{summary.forum}</bdi>
-        {summary.isSample && <span className="badge">Sample</span>}
         {summary.category && <bdi>{summary.category}</bdi>}
         <Day time={summary.answeredAt ?? summary.askedAt} />
       </p>

@@ -38,7 +38,7 @@ export function Results({ request, response, isEmbedded }: ResultsProps): ReactN
               {countOf(total, 'answered thread')}
               {page > 1 && `, page ${page}`}
             </p>
-            {!isEmbedded && total > 1 && request.q.trim() && <Sorting request={request} />}
+            {!isEmbedded && total > 1 && <Sorting request={request} />}
           </div>
           {response.isWeak && (
             <Notice tone="warning">

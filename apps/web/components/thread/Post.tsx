@@ -27,9 +27,11 @@ export function Post({ post, marks, context, children, className = '' }: PostPro
         <span className="avatar" style={{ '--hue': hueOf(name) } as object} aria-hidden="true">
           {/[\p{L}\p{N}]/u.exec(name)?.[0]}
         </span>
-        <bdi className="author">{name}</bdi>
-        {post.isAsker && <span className="badge">Asker</span>}
-        <Day time={post.createdAt} />
+        <span className="byline">
+          <bdi className="author">{name}</bdi>
+          {post.isAsker && <span className="asker">Asker</span>}
+          <Day time={post.createdAt} />
+        </span>
         <span className="post-marks">{marks}</span>
       </header>
       {context}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ThreadView } from '#core/api/thread';
-import { searchPath } from '../../text/addresses';
+import { forumPath } from '../../text/addresses';
 import { PostControls } from '../moderate/PostControls';
 import { Notice, OutwardLink } from '../parts';
 import { Post } from './Post';
@@ -18,7 +18,7 @@ export function Question({ thread }: { thread: ThreadView }): ReactNode {
     <>
       <header className="thread-head">
         <p className="meta">
-          <a className="forum-name" href={searchPath({ forum: [thread.forum] })}>
+          <a className="forum-name" href={forumPath(thread.forum)}>
             {thread.forum}
           </a>
           {thread.category && <bdi>{thread.category}</bdi>}

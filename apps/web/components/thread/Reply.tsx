@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { PostView } from '#core/api/thread';
 import { authorName, formatPercent, shorten } from '../../text/format';
-import { kindLabel } from '../../text/kinds';
+import { isPossibleFix, kindLabel } from '../../text/kinds';
 import { Icon } from '../Icon';
 import { PostControls } from '../moderate/PostControls';
 import { Badge, Notice, OutwardLink } from '../parts';
@@ -57,7 +57,7 @@ export function Reply({ post, reading }: { post: PostView; reading: Reading }): 
 /** What the reply was judged to be. Only the model's word comes with a probability. */
 function Standing({ post }: { post: PostView }): ReactNode {
   if (post.judge === 'nobody') return <span className="badge">Not read yet</span>;
-  if (!post.isAnswer) return <span className="badge">{kindLabel(post)}</span>;
+  if (!post.isAnswer || isPossibleFix(post)) return <span className="badge">{kindLabel(post)}</span>;
   return (
     <span
       className="badge accent"
