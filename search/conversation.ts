@@ -1,4 +1,4 @@
-import type { Quote } from '#core/thread';
+import { ANSWER_THRESHOLD, type Quote } from '#core/thread';
 import type { StoredPost } from '#store/readThread';
 
 /** How far back a quote's source is looked for, among all posts and among the quoted author's. */
@@ -9,6 +9,7 @@ const MENTION = /(?<![\w.])@([\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*)/gu;
 
 const WORKED =
   /\b(?:(?:that|this|it|which) (?:really |totally )?(?:worked|works|fixed|solved|did (?:it|the trick)|was it|helped)|work(?:s|ed|ing) (?:now|again|great|fine|perfectly|like a charm)|(?:is|are|now|problem|issue) (?:now )?(?:fixed|solved|resolved|working)|did the trick|you were right)\b/i;
+const THANKS = /\b(?:thanks?|thx|cheers)\b/i;
 const DID_NOT_WORK =
   /\b(?:(?:not|never|n['’]?t) (?:\w+ )?(?:work|help|fix|solv)|(?:did|does|do|is)n['’]?t (?:\w+ )?(?:work|help|fix|solv)|still (?:not|no|get|have|the same|fail)|no luck|(?:if|whether|hope|hopefully) (?:that|this|it) (?:works|worked|helps)|(?:will|['’]ll) (?:try|give|check|test))/i;
 
@@ -62,14 +63,16 @@ export function confirmationOf(
     const targets = references.get(post)?.filter((target) => target !== posts[0]) ?? [];
     const isAddressed = targets.includes(fix);
     const isAsker = post.author !== '' && post.author === asker;
-    const saysItWorked = WORKED.test(post.text);
+    const { kind, answerProbability } = post.judgment;
+    const saysItWorked =
+      WORKED.test(post.text) || (THANKS.test(post.text) && /\bwork(?:s|ed)\b/i.test(post.text));
     const isAboutFix = isAddressed || (targets.length === 0 && isLatestAnswer);
-    const isConfirming = saysItWorked || (post.judgment.kind === 'thanks' && (isAsker || isAddressed));
+    const isConfirming = saysItWorked || (kind === 'thanks' && (isAsker || isAddressed));
     if (isAboutFix && isConfirming && !DID_NOT_WORK.test(post.text)) {
       const strength = 2 * Number(saysItWorked) + 2 * Number(isAsker) + Number(isAddressed);
       if (!best || strength > best.strength) best = { post, strength };
     }
-    if (post.judgment.isAnswer && !isAsker) isLatestAnswer = false;
+    if (answerProbability >= ANSWER_THRESHOLD && !isAsker) isLatestAnswer = false;
   }
   return best?.post;
 }

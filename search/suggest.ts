@@ -3,52 +3,96 @@ import { filterOfQuery } from './filters';
 import { findMatches } from './findMatches';
 import { parseQuery } from './query/parseQuery';
 import { resolveQuery } from './query/resolveQuery';
-import { isAttested, wordsStartingWith } from './query/vocabulary';
+import { isAttested, wordsStartingWith, type KnownWord } from './query/vocabulary';
 import { duplicateFolder } from './ranking/duplicates';
-import { toLink } from './results';
+import type { Match } from './ranking/rank';
 import type { Scope } from './scope';
-import { fold } from './text/tokens';
+import { rarityOf } from './text/meaning';
+import { fold, termOf, wordsOf } from './text/tokens';
 
 const LONGEST_TEXT = 200;
 const COMPLETIONS = 4;
-const WORDS_TO_CHECK = 12;
+const WORDS_TO_TRY = 12;
 const THREADS = 5;
-const CANDIDATES = 60;
-const LAST_WORD = /(?<=^|\s)\p{L}{2,}$/u;
+const CANDIDATES = 80;
+/** The share of the finished words' weight that a suggested thread holds. */
+const LEAST_COVERAGE = 0.6;
+/** Leaves out the few hundred commonest words of English. */
+const LEAST_RARITY = 0.25;
+const LAST_WORD = /(?<=^|\s)\p{L}+$/u;
 
-/** Completions of the word being typed, and the answered threads that the best of them finds. */
+/** Completions of the word being typed, and answered threads that hold one of them with the words before it. */
 export async function suggest(scope: Scope, text: string): Promise<Suggestions> {
   if (text.length > LONGEST_TEXT) return { queries: [], threads: [] };
-  const completions = await complete(scope, text);
-  const isWholeWord = completions.includes(text);
-  const query = parseQuery(isWholeWord ? text : (completions[0] ?? text));
-  const queries = completions.filter((completion) => completion !== text).slice(0, COMPLETIONS);
-  if (query.emphasis.size === 0) return { queries, threads: [] };
+  const lastWord = LAST_WORD.exec(text)?.[0] ?? '';
+  const head = text.slice(0, text.length - lastWord.length);
+  // One letter says too little to go by.
+  const prefix = /^[a-z]$/i.test(lastWord) ? '' : fold(lastWord);
+  const words = prefix ? await endingsOf(scope, prefix) : [];
+  const endings = `${prefix} ${words.map(({ word }) => word).join(' ')}`;
+  const query = parseQuery(head + endings);
+  if (query.emphasis.size === 0) return { queries: [], threads: [] };
 
-  const filter = filterOfQuery(query, scope.forums(), scope.seesPrivate);
-  const { matches } = await findMatches(scope, resolveQuery(scope, query), filter, { limit: CANDIDATES });
-  const answered = matches.filter(
-    ({ document, signals }) => document.answerCount > 0 && signals.coverage >= 0.5,
-  );
-  const best = duplicateFolder(answered)(answered).slice(0, THREADS);
+  const forums = scope.forums();
+  const filter = filterOfQuery(query, forums, scope.seesPrivate);
+  const finished = resolveQuery(scope, parseQuery(head));
+  const ends = resolveQuery(scope, parseQuery(endings)).terms;
+  const found = await findMatches(scope, resolveQuery(scope, query), filter, { limit: CANDIDATES });
+  const allWeight = finished.terms.reduce((sum, { weight }) => sum + weight, finished.unknownWeight);
+  const matches = found.matches.filter(({ document: { answerCount, title, problem, answers } }) => {
+    const holds = ({ id }: { id: number }): boolean =>
+      [title, problem, answers].some((ids) => ids.includes(id));
+    const weight = finished.terms.filter(holds).reduce((sum, term) => sum + term.weight, 0);
+    return answerCount > 0 && weight >= LEAST_COVERAGE * allWeight && (prefix === '' || ends.some(holds));
+  });
+
+  const hasItInTitle = ({ document }: Match): number =>
+    Number(wordsOf(document.titleText).some(({ spelling }) => spelling.startsWith(prefix)));
+  const best = matches.toSorted((a, b) => hasItInTitle(b) - hasItInTitle(a));
+  const completions = prefix ? await complete(scope, prefix, words, matches, finished.terms[0]?.id) : [];
   return {
-    queries,
-    threads: best.flatMap(({ document }) => scope.thread(document.threadId) ?? []).map(toLink),
+    queries: completions.map((word) => text + word.slice(prefix.length)),
+    threads: duplicateFolder(best)(best)
+      .slice(0, THREADS)
+      .map(({ document: { threadId, titleText, forumId } }) => ({
+        threadId: String(threadId),
+        title: titleText,
+        forum: forums.find(({ id }) => id === forumId)?.name ?? '',
+      })),
   };
 }
 
-/** One form of each word, and only words that occur beside the rarest of those already typed. */
-async function complete(scope: Scope, text: string): Promise<string[]> {
-  const typed = LAST_WORD.exec(text);
-  if (!typed) return [];
-  const head = text.slice(0, typed.index);
-  const prefix = fold(typed[0]);
-  const [rarest] = resolveQuery(scope, parseQuery(head)).terms;
-  const completions = new Map<number, string>();
-  for (const word of wordsStartingWith(scope, prefix, WORDS_TO_CHECK)) {
-    if (completions.size > COMPLETIONS) break;
-    if (completions.has(word.termId) || !(await isAttested(scope, word, rarest ? [rarest.id] : []))) continue;
-    completions.set(word.termId, text + word.word.slice(prefix.length));
+/** A word that shares the prefix only beyond its stem may come from a post that the viewer cannot see. */
+async function endingsOf(scope: Scope, prefix: string): Promise<KnownWord[]> {
+  const words: KnownWord[] = [];
+  for (const word of wordsStartingWith(scope, prefix, WORDS_TO_TRY))
+    if (termOf(word.word).startsWith(prefix) || (await isAttested(scope, word))) words.push(word);
+  return words;
+}
+
+/** Words of the matching titles first, since people search for subjects; then others that occur beside the rarest finished word. */
+async function complete(
+  scope: Scope,
+  prefix: string,
+  words: readonly KnownWord[],
+  matches: readonly Match[],
+  rarestId: number | undefined,
+): Promise<string[]> {
+  const inTitles = new Map<string, { spelling: string; weight: number }>();
+  for (const word of matches.flatMap(({ document }) => wordsOf(document.titleText))) {
+    if (word.isStopWord || rarityOf(word) < LEAST_RARITY || !word.spelling.startsWith(prefix)) continue;
+    const { spelling, weight } = inTitles.get(word.term) ?? { spelling: word.spelling, weight: 0 };
+    inTitles.set(word.term, { spelling, weight: weight + rarityOf(word) });
   }
-  return [...completions.values()];
+  const completions = new Map(
+    [...inTitles].sort(([, a], [, b]) => b.weight - a.weight).map(([term, { spelling }]) => [term, spelling]),
+  );
+  for (const known of words) {
+    const [word] = wordsOf(known.word);
+    if (completions.size >= COMPLETIONS) break;
+    if (!word || completions.has(word.term) || rarityOf(word) < LEAST_RARITY) continue;
+    if (await isAttested(scope, known, rarestId === undefined ? [] : [rarestId]))
+      completions.set(word.term, known.word);
+  }
+  return [...completions.values()].filter((spelling) => spelling !== prefix).slice(0, COMPLETIONS);
 }

@@ -1,20 +1,8 @@
 import type { PostView, ThreadView } from '#core/api/thread';
-import { UnburyError } from '#core/errors';
 import { orderReplies } from '#core/judgment';
 import { hasRole, type Viewer } from '#core/viewer';
-import { readThread, type StoredPost, type StoredThread } from '#store/readThread';
-import type { Store } from '#store/store';
+import type { StoredPost, StoredThread } from '#store/readThread';
 import { confirmationOf, referencesOf } from './conversation';
-
-/** A thread that the viewer may not see is as absent as one that never was. */
-export function requireThread(store: Store, viewer: Viewer, threadId: string): StoredThread {
-  const thread = readThread(store, viewer, /^[1-9]\d{0,14}$/.test(threadId) ? Number(threadId) : 0);
-  if (thread && thread.posts.length > 0) return thread;
-  throw new UnburyError(
-    'not-found',
-    'There is no such thread, or it has been removed; search for it instead.',
-  );
-}
 
 /** A thread, as `readThread` gave it to this viewer, in the order of its page. It has no related threads yet. */
 export function toThreadView(thread: StoredThread, viewer: Viewer): ThreadView {

@@ -1,10 +1,11 @@
 import type { Explanation, ThreadView } from '#core/api/thread';
-import { UnburyError } from '#core/errors';
 import { ANSWER_THRESHOLD } from '#core/thread';
 import type { Viewer } from '#core/viewer';
-import { requireThread, toThreadView } from '#search/threadView';
+import { toThreadView } from '#search/threadView';
 import type { StoredPost } from '#store/readThread';
 import type { ServiceContext } from './context';
+import { lookUpReply, lookUpThread } from './lookUp';
+import { explainPost } from './model';
 import type { SearchService } from './search';
 
 export interface ThreadsService {
@@ -19,21 +20,16 @@ export function createThreadsService(
   const { store } = context;
   return {
     async read(viewer, threadId) {
-      const thread = requireThread(store, viewer, threadId);
+      const thread = lookUpThread(store, viewer, threadId);
       const related = search.related(viewer, thread.id);
       return { ...toThreadView(thread, viewer), related: await related };
     },
 
     async explain(viewer, threadId, postId) {
-      const thread = requireThread(store, viewer, threadId);
-      const postIndex = thread.posts.findIndex(({ id }) => id === postId);
-      const post = thread.posts[postIndex];
-      if (!post || postIndex === 0)
-        throw new UnburyError('not-found', 'This thread has no such reply; reload the thread.');
+      const { thread, post } = lookUpReply(store, viewer, { threadId, postId });
       const summary = summaryOf(post);
       if (post.judgment.judge !== 'model') return { summary, reasons: [] };
-      const { explainPost } = await import('./model');
-      return { summary, reasons: await explainPost(context, thread, postIndex) };
+      return { summary, reasons: await explainPost(context, thread, thread.posts.indexOf(post)) };
     },
   };
 }

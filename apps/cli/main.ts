@@ -8,6 +8,7 @@ import { addServeCommand } from './commands/serve';
 import { addExportCommand } from './commands/export';
 import { addExtractCommand } from './commands/extract';
 import { addImportCommand } from './commands/import';
+import { addMcpCommand } from './commands/mcp';
 import { addSearchCommand } from './commands/search';
 import { addStatusCommand } from './commands/status';
 import { addUsersCommand } from './commands/users';
@@ -35,6 +36,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addWorkerCommand,
   addStatusCommand,
   addUsersCommand,
+  addMcpCommand,
   addBackupCommands,
 ];
 

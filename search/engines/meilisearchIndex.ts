@@ -15,12 +15,14 @@ export const MARKER_ID = 0;
 const MOST_HITS = 5000;
 /** Meilisearch reads no more of a query than this. */
 const MOST_WORDS = 10;
+/** It silently drops what an attribute holds beyond 65,535 words. */
+const MOST_POSITIONS = 60_000;
 const PAIRED_TERMS = 5;
 const SINGLE_TERMS = 10;
 
 /** Only what versions 1.5 and later all have. */
 export const INDEX_SETTINGS: IndexSettings = {
-  searchableAttributes: TIERS.map(({ name }) => name),
+  searchableAttributes: [...TIERS.map(({ name }) => name), 'overflow'],
   filterableAttributes: ['id', 'forumId', 'isPrivate', 'isSolved', 'askedAt'],
   sortableAttributes: ['askedAt'],
   displayedAttributes: ['id', 'epoch', 'revision'],
@@ -31,9 +33,13 @@ export const INDEX_SETTINGS: IndexSettings = {
 
 export function toMeilisearchDocument(document: Document): Record<string, unknown> {
   const { threadId, forumId, isPrivate, isSolved, askedAt } = document;
-  const tiers = termsByTier(document).map(
-    (ids, tier) => [TIERS[tier]!.name, ids.map(wordOf).join(' ')] as const,
-  );
+  const terms = termsByTier(document);
+  const text = (ids: number[]): string => ids.map(wordOf).join(' ');
+  const tiers = terms.map((ids, tier) => [TIERS[tier]!.name, text(ids.slice(0, MOST_POSITIONS))] as const);
+  const rest = terms.flatMap((ids) => ids.slice(MOST_POSITIONS));
+  const overflow: Record<number, string> = {};
+  for (let at = 0; at < rest.length; at += MOST_POSITIONS)
+    overflow[at] = text(rest.slice(at, at + MOST_POSITIONS));
   return {
     id: threadId,
     forumId,
@@ -41,6 +47,7 @@ export function toMeilisearchDocument(document: Document): Record<string, unknow
     isSolved,
     askedAt: askedAt ?? undefined,
     ...Object.fromEntries(tiers),
+    overflow: rest.length > 0 ? overflow : undefined,
   };
 }
 

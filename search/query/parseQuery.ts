@@ -48,13 +48,16 @@ export function parseQuery(input: string): Query {
     ...{ phrases: [], exclusions: [], labels: [], forums: [], isQuotingInPassing: false },
   };
   const text = takeOperators(raw, query).trim();
-  const withoutTimes = text.replace(TIMESTAMP, ' ');
+  const quoted = new Set(
+    isPasted ? [] : text.match(PHRASE)?.flatMap((phrase) => phrase.match(TIMESTAMP) ?? []),
+  );
+  const withoutTimes = text.replace(TIMESTAMP, (time) => (quoted.has(time) ? time : ' '));
   if (!isPasted) {
     const phrases = [...text.matchAll(PHRASE)].map(([, phrase = '']) => termsIn(phrase));
     query.phrases = phrases.filter((terms) => terms.length > 0);
     query.isQuotingInPassing = query.phrases.length > 0 && wordsOf(text.replace(PHRASE, ' ')).length > 0;
   }
-  weighWords(query.phrases.length === 0 && wordsOf(withoutTimes).length > 0 ? withoutTimes : text, query);
+  weighWords(wordsOf(withoutTimes).length > 0 ? withoutTimes : text, query);
   return query;
 }
 

@@ -9,7 +9,17 @@ export interface Match extends Measured {
 }
 
 /** From `npm run bench:ranking`. */
-export const WEIGHTS: Signals = {words:1,coverage:0.5,pairs:0.3,meaning:0.6,titleFit:0.25,agreement:0.2,answerCount:0.2,answer:0.05,solution:0.02};
+export const WEIGHTS: Signals = {
+  words: 1,
+  coverage: 0.5,
+  pairs: 0.3,
+  meaning: 0.6,
+  titleFit: 0.25,
+  agreement: 0.2,
+  answerCount: 0.2,
+  answer: 0.05,
+  solution: 0.02,
+};
 const OUTDATED_FACTOR = 0.6;
 
 export function weighted<Name extends string>(

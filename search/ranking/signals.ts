@@ -40,7 +40,11 @@ const FIELD_SHAPES = [
   { field: 'answers', weight: 0.5, lengthEffect: 0.6 },
 ] as const;
 
-export function measure(documents: readonly VisibleDocument[], query: ResolvedQuery, totals: Totals): Measured[] {
+export function measure(
+  documents: readonly VisibleDocument[],
+  query: ResolvedQuery,
+  totals: Totals,
+): Measured[] {
   const { terms, pairs } = query;
   const totalWeight = terms.reduce((sum, { weight }) => sum + weight, 0) || 1;
   // From a term's id to its place in the query, plus one.
@@ -97,7 +101,9 @@ export function measure(documents: readonly VisibleDocument[], query: ResolvedQu
     signals.pairs /= best;
   }
   const subject = subjectOf(documents, measured);
-  measured.forEach(({ signals }, index) => (signals.agreement = dot(subject, documents[index]!.meaning) / MEANING_SCALE));
+  measured.forEach(
+    ({ signals }, index) => (signals.agreement = dot(subject, documents[index]!.meaning) / MEANING_SCALE),
+  );
   return measured;
 }
 
@@ -105,7 +111,10 @@ export function measure(documents: readonly VisibleDocument[], query: ResolvedQu
 function subjectOf(documents: readonly VisibleDocument[], measured: readonly Measured[]): Float32Array {
   const subject = new Float32Array(DIMENSIONS);
   measured
-    .map(({ signals }, index) => ({ score: signals.words + signals.meaning, meaning: documents[index]!.meaning }))
+    .map(({ signals }, index) => ({
+      score: signals.words + signals.meaning,
+      meaning: documents[index]!.meaning,
+    }))
     .sort((a, b) => b.score - a.score)
     .slice(0, LEADING_THREADS)
     .forEach(({ score, meaning }) => addTo(subject, meaning, Math.exp(3 * score)));

@@ -18,6 +18,8 @@ const REMEDY_SCORE = 0.25;
 const COURTESY_SCORE = -0.1;
 /** A reply reads best from its start, so a later passage has to earn its place. */
 const OPENING_SCORE = 0.3;
+/** Among passages that hold the same, the one that comes straight to it. */
+const LEAD_SCORE = 0.01;
 
 interface Piece {
   start: number;
@@ -71,7 +73,8 @@ export function bestPassage(text: string, weights: TermWeights): string {
     const score =
       (2 * sum([...terms].map((term) => weights.get(term)!))) / total +
       Math.min(2 * REMEDY_SCORE, sum(window.map((piece) => piece.score))) +
-      (first === opens ? OPENING_SCORE : 0);
+      (first === opens ? OPENING_SCORE : 0) +
+      (window[0]!.terms.length > 0 || window[0]!.score > 0 ? LEAD_SCORE : 0);
     if (score > best.score) best = { score, first, last };
   });
   const passage = oneLine(text.slice(pieces[best.first]?.start, pieces[best.last]?.end));
