@@ -127,7 +127,7 @@ describe("the admin's API", () => {
     await admin.call('POST', '/api/v1/crawls', { forumId: id, action: 'retry' });
     expect((await finished()).threads).toBe(before.threads + 1);
 
-    const search = `/api/v1/search?limit=100&forum=${name}`;
+    const search = `/api/v1/search?limit=100&q=forum:${name}`;
     const boardsIn = ({ results }: { results: { category: string }[] }) => [
       ...new Set(results.map(({ category }) => category)),
     ];

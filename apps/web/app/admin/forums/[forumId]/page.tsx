@@ -39,7 +39,7 @@ export default definePage({
           <CrawlProgress forum={forum} />
           <div className="row spread">
             <CrawlActions forum={forum} look="" />
-            {forum.answers > 0 && <a href={searchPath({ forum: [forum.name] })}>See its answers</a>}
+            {forum.answers > 0 && <a href={searchPath({ q: `forum:"${forum.name}"` })}>See its answers</a>}
           </div>
         </section>
         {forum.outcomes.length > 0 && <Outcomes outcomes={forum.outcomes} />}
