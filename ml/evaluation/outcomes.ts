@@ -21,12 +21,10 @@ export async function outcomesOf(
   const predictions = await classifier.label(threads);
   return threads.map(({ forum, posts }, at) => ({
     forum,
-    replies: posts
-      .slice(1)
-      .map(({ label, kind, agreed }, index) => ({
-        prediction: predictions[at]!.replies[index]!,
-        given: { label, kind, agreed },
-      })),
+    replies: posts.slice(1).map(({ label, kind, agreed }, index) => ({
+      prediction: predictions[at]!.replies[index]!,
+      given: { label, kind, agreed },
+    })),
   }));
 }
 

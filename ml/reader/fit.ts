@@ -1,22 +1,15 @@
-import { KINDS } from '#core/thread';
 import { chunks } from '../numbers';
 import type { Passage } from '../passage';
 import { shuffled, type Random } from '../random';
-import type { Tensor, Tensorflow } from '../tools/tensorflow';
+import type { Tensorflow } from '../tools/tensorflow';
 import { Optimiser } from '../training/optimiser';
-import { isAnswerKind, type Target } from '../training/targets';
 import { weightTensors, type Weights } from '../training/weights';
 import { batchInputs, encodePassage, wordIdsOf, type EncodedPost, type WordIds } from './inputs';
+import { lossOf, type Lesson } from './losses';
 import { readPosts } from './network';
 import { TensorLayers } from './tensorLayers';
 import type { Vocabulary } from './vocabulary';
 import { X } from '../x';
-
-export interface Lesson {
-  passage: Passage;
-  /** One for each post. */
-  targets: (Target | undefined)[];
-}
 
 export interface Workshop {
   tf: Tensorflow;
@@ -46,12 +39,9 @@ export function fit(
   );
   batches.forEach((lessons, step) => {
     const inputs = batchInputs(lessons.map(({ passage }) => encodeDamaged(passage, wordIds, random)));
-    const targets = lessons.flatMap((lesson) => lesson.targets);
-    optimiser.step((useWeight) => {
-      const { kinds, kindsAlone } = readPosts(new TensorLayers(tf, useWeight, vocabulary, inputs, random));
-      // Judging each post by itself too gives the reader a shorter path to learn by.
-      return tf.add(lossOf(tf, kinds, targets), tf.mul(lossOf(tf, kindsAlone, targets), X('alone', 0.3)));
-    });
+    optimiser.step((useWeight) =>
+      lossOf(tf, readPosts(new TensorLayers(tf, useWeight, vocabulary, inputs, random)), lessons),
+    );
     onStep((step + 1) / batches.length);
   });
 }
@@ -90,23 +80,4 @@ function encodeDamaged(passage: Passage, wordIds: WordIds, random: Random): Enco
       random() < (id > 500 ? X('wdr', WORDS_HIDDEN) : WORDS_HIDDEN) ? 0 : id,
     );
   return posts;
-}
-
-/** The cross-entropy of answer against non-answer, plus that of the kind where it is known. */
-function lossOf(tf: Tensorflow, scores: Tensor, targets: (Target | undefined)[]): Tensor {
-  const probabilities = tf.softmax(scores);
-  const sides = tf.matMul(
-    probabilities,
-    tf.tensor(KINDS.map((kind) => (isAnswerKind(kind) ? [1, 0] : [0, 1]))),
-  );
-  const aw = X('aw', 1);
-  const wanted = targets.flatMap((target) => [
-    ...(target?.kinds ?? KINDS.map(() => 0)),
-    ...(target ? [aw * target.answer, aw * (1 - target.answer)] : [0, 0]),
-  ]);
-  const logarithms = tf.log(tf.add(tf.concat([probabilities, sides], 1), 1e-7));
-  return tf.div(
-    tf.sum(tf.mul(logarithms, tf.tensor(Float32Array.from(wanted), logarithms.shape))),
-    -targets.length,
-  );
 }

@@ -38,10 +38,18 @@ export function readTokens<Matrix>(layers: Layers<Matrix>): Matrix {
   return layers.biLstm('reader', layers.dropout(words, X('de', 0.2)), 'token', READER_WIDTH);
 }
 
-/** Each post in the light of its thread: a summary, and a score for each kind. */
-export function readPosts<Matrix>(
-  layers: Layers<Matrix>,
-): Record<'summary' | 'kinds' | 'kindsAlone', Matrix> {
+/** A row for each post. */
+export interface Reading<Matrix> {
+  summary: Matrix;
+  /** A logit for each kind. */
+  kinds: Matrix;
+  /** These two are for training only. */
+  kindsAlone: Matrix;
+  confirms: Matrix;
+}
+
+/** Each post in the light of its thread. */
+export function readPosts<Matrix>(layers: Layers<Matrix>): Reading<Matrix> {
   const text = layers.dropout(layers.maxOver(readTokens(layers), 'spans'), X('dt', 0.2));
   const post = layers.relu(
     layers.dense('post', layers.concat([text, layers.input('features', FEATURE_COUNT)]), POST_WIDTH),
@@ -60,6 +68,7 @@ export function readPosts<Matrix>(
   return {
     summary,
     kinds: layers.dense('kinds', summary, KINDS.length),
+    confirms: layers.dense('confirms', dropped, 2),
     kindsAlone: layers.dense('kindsAlone', dropped, KINDS.length),
   };
 }

@@ -1,7 +1,7 @@
 import type { Features } from '../linear/linearModel';
 import { ngramHashes } from '../linear/ngrams';
 import { isByAsker, type Passage } from '../passage';
-import type { EncodedPost } from './inputs';
+import { RELATIONS, type EncodedPost } from './inputs';
 import { X } from '../x';
 
 const OPENING_WORDS = X('ow', 4);
@@ -20,6 +20,12 @@ export function phraseFeatures(passage: Passage, posts: EncodedPost[], index: nu
           ngramHashes(words.slice(0, OPENING_WORDS), 3, 3),
           ngramHashes(words.slice(-OPENING_WORDS), 3, 4),
           ngramHashes(posts[index + 1]?.words.slice(0, NEIGHBOUR_WORDS) ?? [], 2, 5 + role(index + 1)),
+          X('an', 0) && !role(index)
+            ? ngramHashes(posts[RELATIONS.askersNext(passage, index)]?.words.slice(0, X('an', 0)) ?? [], 2, 7)
+            : [],
+          X('pv', 0) && index > 1
+            ? ngramHashes(posts[index - 1]!.words.slice(-X('pv', 0)), 1, 8 + role(index - 1))
+            : [],
         ),
       ),
     ],

@@ -5,6 +5,7 @@ import { UnburyError } from '#core/errors';
 import { MODEL_NAMES, versionOf, type ModelName } from '#ml/modelFile';
 import { wholeNumber } from '../arguments';
 import { printLine } from '../output';
+import { trainFromVerdicts } from './trainFromVerdicts';
 
 interface TrainCommandOptions {
   model: ModelName;
@@ -13,6 +14,8 @@ interface TrainCommandOptions {
   cores?: number;
   tMax?: number;
   withQuestion?: boolean;
+  fromVerdicts?: boolean;
+  forum?: string;
 }
 
 export function addTrainCommand(program: Command): void {
@@ -26,22 +29,40 @@ export function addTrainCommand(program: Command): void {
     .option('--cores <n>', 'how many cores TensorFlow may use (default: 1)', wholeNumber(1, 256))
     .option('--t-max <n>', 'rnn, lstm: how many words are read (default: 5 and 50)', wholeNumber(1, 500))
     .option('--with-question', "the paper's models: read the question as well as the reply")
-    .action(train);
+    .addOption(
+      new Option(
+        '--from-verdicts',
+        "adapt the live model to the moderators' verdicts in the data folder",
+      ).conflicts(['model', 'out', 'seed', 'cores', 'tMax', 'withQuestion']),
+    )
+    .option('--forum <name>', 'with --from-verdicts: learn from and for this forum only')
+    .action((files: string[], options: TrainCommandOptions, command: Command) => {
+      requireSense(files, options);
+      return options.fromVerdicts ? trainFromVerdicts(command, options.forum) : train(files, options);
+    });
+}
+
+function requireSense(
+  files: string[],
+  { model, tMax, withQuestion, fromVerdicts, forum }: TrainCommandOptions,
+): void {
+  const refuse = (message: string): never => {
+    throw new UnburyError('usage', message);
+  };
+  if (fromVerdicts && files.length > 0)
+    refuse('--from-verdicts reads the data folder, not files; leave out one or the other.');
+  if (!fromVerdicts && files.length === 0)
+    refuse('There is nothing to train on; name a file of labelled threads, or add --from-verdicts.');
+  if (!fromVerdicts && forum !== undefined)
+    refuse('--forum chooses whose verdicts to learn from; add --from-verdicts.');
+  if (tMax && model !== 'rnn' && model !== 'lstm')
+    refuse(`The ${model} model has no --t-max; leave it out, or add --model rnn or --model lstm.`);
+  if (withQuestion && model === 'thread')
+    refuse('The thread model always reads the question; leave out --with-question.');
 }
 
 async function train(files: string[], options: TrainCommandOptions): Promise<void> {
   const { model, out = `${model}.model` } = options;
-  if (files.length === 0)
-    throw new UnburyError('usage', 'There is nothing to train on; name a file of labelled threads.');
-  if (options.tMax && model !== 'rnn' && model !== 'lstm') {
-    throw new UnburyError(
-      'usage',
-      `The ${model} model has no --t-max; leave it out, or add --model rnn or --model lstm.`,
-    );
-  }
-  if (options.withQuestion && model === 'thread') {
-    throw new UnburyError('usage', 'The thread model always reads the question; leave out --with-question.');
-  }
   requireWritable(out);
   const { restartForTensorflow } = await import('#ml/tools/restart');
   if (model !== 'logistic' && model !== 'svm') await restartForTensorflow();
