@@ -97,6 +97,8 @@ export const previewSchema = z.object({
     delaySeconds: z.number(),
     sitemaps: z.array(z.string()),
   }),
+  /** The names of the boards seen so far, which may be left out. */
+  boards: z.array(z.string()),
   /** The first page of one thread, in posting order. */
   sample: z
     .object({

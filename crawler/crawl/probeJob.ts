@@ -33,6 +33,8 @@ export interface Probed {
   profile: Profile;
   start: Start;
   sitemaps: string[];
+  /** The names of those that the start page shows. */
+  boards: string[];
   /** The first page of a thread, if one could be read. */
   sample?: ThreadPage & { place: Place };
   /** Why there is no sample, if that is known. */
@@ -91,7 +93,10 @@ async function examine(loader: Loader, input: ProbeInput): Promise<Probed> {
     return { ...page, owner: address.kind === 'thread' ? address.key : page.request };
   });
   const { profile, start, sample, sampleFailure } = finding;
-  return { profile, start, sample, sampleFailure, kept, sitemaps: (await fetcher.robots()).sitemaps };
+  const listed = guide.readListing((await loader.load(input.url)).page, 1)?.boards ?? [];
+  const boards = new Set([...listed.flatMap(({ name }) => name || []), ...Object.values(profile.boardNames ?? {})]);
+  const { sitemaps } = await fetcher.robots();
+  return { profile, start, sample, sampleFailure, kept, sitemaps, boards: [...boards] };
 }
 
 /** A busy server gets a second and a third chance, but a wrong address is reported at once. */

@@ -27,6 +27,7 @@ export async function previewForum(
     scope: start.kind,
     url: start.url,
     needsBrowser: profile.isRendered ?? false,
+    boards: probe.boards,
     robots: {
       sentence: robotsSentence(probe),
       text: traffic.robots?.text.slice(0, SHOWN_ROBOTS_CHARACTERS) ?? '',
