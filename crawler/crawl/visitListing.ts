@@ -24,13 +24,19 @@ export async function visitListing(loader: Loader, guide: Guide, visit: ListingV
   const isLast =
     seen.includes(digest) ||
     number >= loader.fetcher.limits.listingPages ||
-    (number > 1 && listing.threads.length === 0 && guide.classify(page.url).kind === 'board');
+    (listing.threads.length === 0 && !goesOnWithBoards(guide, page.url, listing.next, number));
   const next = listing.next && !isLast ? withoutSession(listing.next) : undefined;
   const nextCursor = {
     number: number + 1,
     seen: [...seen.slice(0, 1), ...seen.slice(1).slice(-REMEMBERED_PAGES), digest],
   };
   return { outcome: 'read', validators, listing: { ...listing, next, nextCursor } };
+}
+
+/** A front page may have several pages of boards. Any other "next" on a page without threads is a calendar's or the like. */
+function goesOnWithBoards(guide: Guide, url: string, next: string | undefined, number: number): boolean {
+  if (guide.classify(url).kind === 'board') return number === 1;
+  return next !== undefined && (guide.profile.patterns !== undefined || guide.classify(next).kind === 'front');
 }
 
 /** Where robots.txt closes only the API, the board's own page will do. */

@@ -24,12 +24,16 @@ export function parseRobots(origin: string, source: string): Robots {
   const text = source.slice(0, ROBOTS_CHARACTERS);
   const known = parsed.get(origin);
   if (known?.text === text) return known;
-  const rules = robotsParser(`${origin}/robots.txt`, withPlainCharacters(text));
+  const address = `${origin}/robots.txt`;
+  const extensions = robotsParser(address, text);
+  // RFC 9309, 2.2.4: other lines must not end a group, as they do for the parser.
+  const ruleLines = text.split(/[\r\n]+/).filter((line) => /^\s*(?:user-agent|(?:dis)?allow)\s*:/i.test(line));
+  const rules = robotsParser(address, withPlainCharacters(ruleLines.join('\n')));
   const robots: Robots = {
     text,
     allows: (url) => text === '' || rules.isAllowed(withPlainCharacters(url), PRODUCT) === true,
-    delayMs: Math.max(0, rules.getCrawlDelay(PRODUCT) ?? 0) * 1000,
-    sitemaps: rules.getSitemaps(),
+    delayMs: Math.max(0, extensions.getCrawlDelay(PRODUCT) ?? 0) * 1000,
+    sitemaps: extensions.getSitemaps(),
   };
   parsed.set(origin, robots);
   return robots;

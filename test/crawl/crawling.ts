@@ -1,40 +1,40 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { onTestFinished } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 import type { NewForum } from '#core/api/forums';
+import { createLog } from '#core/log';
 import { readSettings } from '#core/settings';
 import { OPERATOR } from '#core/viewer';
 import { createForumsService } from '#services/forums';
-import { openInstallation } from '#services/installation';
 import { readRecord } from '#store/readThread';
+import { openStore } from '#store/store';
+import { createCrawlStage } from '#workers/crawlStage';
+import type { JobRunner } from '#workers/runners/runner';
+import { ThreadRunner } from '#workers/runners/threadRunner';
+import { Scheduler } from '#workers/scheduler';
 import { scratchFolder } from '../support/processes';
 
-/** A real installation in this process, closed when the test ends. */
-export async function startCrawler({ data = scratchFolder(), env = {}, crawl = true } = {}) {
-  const installation = await openInstallation(readSettings({ data }, env), { crawl });
-  let closing: Promise<void> | undefined;
-  const close = () => (closing ??= installation.close());
-  onTestFinished(close);
-  const { store } = installation;
-  const forums = createForumsService(installation);
+/** Starting a thread costs more than most of these tests, so a file's tests share theirs. */
+const sharedRunner = new ThreadRunner();
+afterAll(() => sharedRunner.close());
+
+/** The crawl stage and the forums service on a real record and real threads, without labelling and indexing. */
+export async function startCrawler({ data = scratchFolder(), crawl = true, runner = sharedRunner as JobRunner } = {}) {
+  const settings = readSettings({ data }, {});
+  const log = createLog(settings);
+  const store = await openStore(data);
+  const scheduler = new Scheduler(crawl ? [createCrawlStage({ store, runner, settings, log })] : [], log);
+  onTestFinished(() => void scheduler.stop().then(() => store.close()));
+  const pipeline = { local: runner, wake: () => scheduler.wake(), settle: () => Promise.resolve(), report: () => undefined };
+  const forums = createForumsService({ settings, store, log, pipeline });
+  const add = async (url: string, options: Partial<NewForum> = {}) => (await forums.add(OPERATOR, { url, delaySeconds: 0, ...options })).forumId;
   const finish = async (forumId: number) => {
     while (forums.status(OPERATOR, forumId).state === 'crawling') await sleep(20);
     return forums.status(OPERATOR, forumId);
   };
   return {
-    ...installation,
-    data,
-    close,
-    forums,
-    finish,
-    add: async (url: string, options: Partial<NewForum> = {}) =>
-      (await forums.add(OPERATOR, { url, delaySeconds: 0, ...options })).forumId,
-    async crawl(url: string, options: Partial<NewForum> = {}) {
-      return finish(await this.add(url, options));
-    },
+    ...{ data, settings, store, log, pipeline, forums, add, finish },
+    crawl: async (url: string, options?: Partial<NewForum>) => finish(await add(url, options)),
     /** Those that have not left the search, in the order stored. */
-    threads: () =>
-      store
-        .column<number>('SELECT id FROM threads WHERE NOT is_gone ORDER BY id')
-        .map((id) => readRecord(store, id)!),
+    threads: () => store.column<number>('SELECT id FROM threads WHERE NOT is_gone ORDER BY id').map((id) => readRecord(store, id)!),
   };
 }

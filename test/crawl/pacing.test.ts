@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { OPERATOR } from '#core/viewer';
 import { createCrawlStage } from '#workers/crawlStage';
 import type { JobRunner } from '#workers/runners/runner';
+import { ThreadRunner } from '#workers/runners/threadRunner';
 import { Scheduler } from '#workers/scheduler';
 import { startCrawler } from './crawling';
 import { FakeForum, phpbbAddresses, textsOf } from './fakeForum';
@@ -30,12 +31,14 @@ describe('requests to one host', () => {
     expect(Math.min(...site.gaps())).toBeGreaterThanOrEqual(DELAY_MS);
   });
 
-  it('stay spaced across two forums, and while another installation on the folder adds and reads', async () => {
+  it('stay spaced across two forums, and while another command on the data folder adds one', async () => {
     const forums = ['/a/', '/b/'].map((folder) => new FakeForum([2, 7, 2, 2, 2], phpbbAddresses(folder)));
     const site = await serve((url) => forums[0]!.page(url) ?? forums[1]!.page(url));
     const first = await startCrawler();
     const id = await first.add(`${site.origin}/a/`, { delaySeconds });
-    const second = await startCrawler({ data: first.data });
+    const runner = new ThreadRunner();
+    onTestFinished(() => runner.close());
+    const second = await startCrawler({ data: first.data, crawl: false, runner });
     await Promise.all([second.crawl(`${site.origin}/b/`, { delaySeconds }), first.finish(id)]);
     expect(first.threads()).toHaveLength(10);
     expect(Math.min(...site.gaps())).toBeGreaterThanOrEqual(DELAY_MS);

@@ -1,9 +1,10 @@
-import { afterAll, afterEach, expect, it, vi } from 'vitest';
+import { afterAll, afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { Loader } from '#crawler/crawl/loader';
 import { Fetcher } from '#crawler/fetch/fetcher';
 import { endingOf } from '#crawler/fetch/refusal';
 import { textOf } from '#crawler/read/dom';
 import { closeBrowser, openContexts } from '#crawler/render/browserPool';
+import { ThreadRunner } from '#workers/runners/threadRunner';
 import { describeNeeding } from '../support/needs';
 import { startCrawler } from './crawling';
 import { FakeForum, textsOf } from './fakeForum';
@@ -37,7 +38,9 @@ afterEach(() => void vi.unstubAllEnvs());
 it('says so when a forum needs a browser and there is none', async () => {
   vi.stubEnv('UNBURY_BROWSER', '/no/such/browser');
   const site = await scriptedForum().serve();
-  await expect((await startCrawler()).add(site.origin)).rejects.toThrow(/built by JavaScript .*install Chromium or set UNBURY_BROWSER/);
+  const runner = new ThreadRunner();
+  onTestFinished(() => runner.close());
+  await expect((await startCrawler({ runner })).add(site.origin)).rejects.toThrow(/built by JavaScript .*install Chromium or set UNBURY_BROWSER/);
 });
 
 it('starts no browser for a forum whose posts are in its HTML', async () => {

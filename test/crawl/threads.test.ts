@@ -201,7 +201,6 @@ describe('a crawl', () => {
     const crawler = await startCrawler({ crawl: false });
     const forumId = await crawler.add(site.origin);
     crawler.store.run('DELETE FROM kept_pages');
-    await crawler.close();
     forum.intercept = (url, ...rest) => (url.searchParams.has('t') ? handler(url, ...rest) : undefined);
     expect(await (await startCrawler({ data: crawler.data })).finish(forumId)).toMatchObject({ state: 'failed', sentence: expect.stringMatching(sentence) });
   });

@@ -67,28 +67,18 @@ export function storeListing(
   }
   if (walk) return {};
   const keys = listing.threads.map(({ key }) => key);
-  revisitVanished(
-    store,
-    crawl,
-    JSON.parse(entry.cursor ?? '[]') as string[],
-    keys,
-    listing.next !== undefined,
-  );
+  const before = JSON.parse(entry.cursor ?? '[]') as string[];
+  // What stood below the page's present last thread may just have been pushed to the next page.
+  const last = before.indexOf(keys.at(-1) ?? '');
+  const reach = listing.next && (last >= 0 || hasNewsBelow) ? Math.max(0, last) : before.length;
+  revisitVanished(store, crawl, before.slice(0, reach), keys);
   return { board, cursor: JSON.stringify(keys) };
 }
 
-/** A thread that has left a first page, while one from below it is still there, was deleted, moved or hidden. */
-function revisitVanished(
-  store: Store,
-  crawl: Crawl,
-  before: string[],
-  keys: string[],
-  hasNextPage: boolean,
-): void {
+/** A thread that has left its place on a first page was deleted, moved or hidden. */
+function revisitVanished(store: Store, crawl: Crawl, before: string[], keys: string[]): void {
   const present = new Set(keys);
-  // Threads that jumped to the top say nothing of what was pushed off the bottom.
-  const end = hasNextPage ? before.indexOf(keys.at(-1) ?? '') : before.length;
-  for (const key of before.slice(0, Math.max(0, end))) {
+  for (const key of before) {
     const entry = present.has(key) ? undefined : findEntry(store, crawl.forumId, 'thread', key);
     if (entry?.state === 'done' && entry.threadId !== null) updateEntry(store, entry.id, DUE);
   }
