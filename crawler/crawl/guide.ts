@@ -31,16 +31,33 @@ export class Guide {
 
   /** `number` counts the listing's pages from 1. */
   readListing(page: Page, number: number): Listing | undefined {
-    if (this.#navigator) return this.#navigator.readListing(page, this.profile.root);
+    if (this.#navigator) {
+      const listing = this.#navigator.readListing(page, this.profile.root);
+      return listing?.next && this.#strays(page, listing.next) ? { ...listing, next: undefined } : listing;
+    }
     if (page.json !== undefined) return undefined;
     return { ...readLinks(page, this.profile), next: nextPageOf(page, number, (url) => this.classify(url)) };
+  }
+
+  /** A "next" that the engine does not know, and that lacks the page's own key, belongs to a calendar or the like. */
+  #strays(page: Page, next: string): boolean {
+    if (page.json !== undefined || this.classify(next).kind !== 'other') return false;
+    const own = this.classify(page.url);
+    const words = next.slice(this.profile.root.length).split(/\W/);
+    return (
+      'key' in own &&
+      !own.key
+        .split(/\W/)
+        .every((word) => words.some((other) => other === word || other.replace(/^\D+/, '') === word))
+    );
   }
 
   readThread(page: Page, number: number): ThreadPage | undefined {
     const thread = readThread(page, this.#engine, this.profile.root);
     if (!thread) return undefined;
     const category = thread.category ?? this.profile.boardNames?.[thread.boardKey ?? ''];
-    if (page.json !== undefined || (this.#navigator && thread.place)) return { ...thread, category };
+    if (page.json !== undefined || (this.#navigator && thread.place))
+      return { ...thread, category, next: thread.next.filter((next) => !this.#strays(page, next)) };
 
     const classify = (url: string): Address => this.classify(url);
     const next = nextPageOf(page, number, classify);

@@ -94,7 +94,10 @@ async function examine(loader: Loader, input: ProbeInput): Promise<Probed> {
   });
   const { profile, start, sample, sampleFailure } = finding;
   const listed = guide.readListing((await loader.load(input.url)).page, 1)?.boards ?? [];
-  const boards = new Set([...listed.flatMap(({ name }) => name || []), ...Object.values(profile.boardNames ?? {})]);
+  const boards = new Set([
+    ...listed.flatMap(({ name }) => name || []),
+    ...Object.values(profile.boardNames ?? {}),
+  ]);
   const { sitemaps } = await fetcher.robots();
   return { profile, start, sample, sampleFailure, kept, sitemaps, boards: [...boards] };
 }

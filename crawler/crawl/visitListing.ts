@@ -36,7 +36,9 @@ export async function visitListing(loader: Loader, guide: Guide, visit: ListingV
 /** A front page may have several pages of boards. Any other "next" on a page without threads is a calendar's or the like. */
 function goesOnWithBoards(guide: Guide, url: string, next: string | undefined, number: number): boolean {
   if (guide.classify(url).kind === 'board') return number === 1;
-  return next !== undefined && (guide.profile.patterns !== undefined || guide.classify(next).kind === 'front');
+  return (
+    next !== undefined && (guide.profile.patterns !== undefined || guide.classify(next).kind === 'front')
+  );
 }
 
 /** Where robots.txt closes only the API, the board's own page will do. */

@@ -27,7 +27,9 @@ export function parseRobots(origin: string, source: string): Robots {
   const address = `${origin}/robots.txt`;
   const extensions = robotsParser(address, text);
   // RFC 9309, 2.2.4: other lines must not end a group, as they do for the parser.
-  const ruleLines = text.split(/[\r\n]+/).filter((line) => /^\s*(?:user-agent|(?:dis)?allow)\s*:/i.test(line));
+  const ruleLines = text
+    .split(/[\r\n]+/)
+    .filter((line) => /^\s*(?:user-agent|(?:dis)?allow)\s*:/i.test(line));
   const rules = robotsParser(address, withPlainCharacters(ruleLines.join('\n')));
   const robots: Robots = {
     text,

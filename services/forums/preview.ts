@@ -1,5 +1,6 @@
 import type { NewForum, Preview } from '#core/api/forums';
 import type { ServiceContext } from '../context';
+import { labelThreads } from '../model';
 import { requestFor } from './add';
 import { crawlStartedAt, forumIdOf, nameOf } from './find';
 import type { Probe, Prober } from './probe';
@@ -18,7 +19,9 @@ export async function previewForum(
   });
   const { profile, start, sample, sitemaps, traffic } = probe;
   const name = nameOf(probe);
-  const [labelled] = sample ? [{ ...sample, url: sample.place.url, forum: name }] : [];
+  const [labelled] = sample
+    ? await labelThreads(context, [{ ...sample, url: sample.place.url, forum: name }])
+    : [];
   return {
     name,
     forumId: forumIdOf(store, probe),

@@ -103,7 +103,11 @@ export function boardsOf(store: Store, { id }: Forum): BoardStatus[] {
   const crawl = findCrawl(store, id);
   const leftOut = crawl?.settings.leftOutBoards ?? [];
   const boards = new Map(listBoards(store, id).map((board) => [board.name, board]));
-  const seen = [...boards.keys(), ...listingNames(store, id), ...Object.values(crawl?.profile.boardNames ?? {})];
+  const seen = [
+    ...boards.keys(),
+    ...listingNames(store, id),
+    ...Object.values(crawl?.profile.boardNames ?? {}),
+  ];
   for (const name of [...seen, ...leftOut.filter((board) => !isLeftOut(board, seen))])
     if (!boards.has(name)) boards.set(name, { name, threads: 0, privateThreads: 0, isOpen: false });
   return [...boards.values()]

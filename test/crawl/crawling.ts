@@ -18,15 +18,25 @@ const sharedRunner = new ThreadRunner();
 afterAll(() => sharedRunner.close());
 
 /** The crawl stage and the forums service on a real record and real threads, without labelling and indexing. */
-export async function startCrawler({ data = scratchFolder(), crawl = true, runner = sharedRunner as JobRunner } = {}) {
+export async function startCrawler({
+  data = scratchFolder(),
+  crawl = true,
+  runner = sharedRunner as JobRunner,
+} = {}) {
   const settings = readSettings({ data }, {});
   const log = createLog(settings);
   const store = await openStore(data);
   const scheduler = new Scheduler(crawl ? [createCrawlStage({ store, runner, settings, log })] : [], log);
   onTestFinished(() => void scheduler.stop().then(() => store.close()));
-  const pipeline = { local: runner, wake: () => scheduler.wake(), settle: () => Promise.resolve(), report: () => undefined };
+  const pipeline = {
+    local: runner,
+    wake: () => scheduler.wake(),
+    settle: () => Promise.resolve(),
+    report: () => undefined,
+  };
   const forums = createForumsService({ settings, store, log, pipeline });
-  const add = async (url: string, options: Partial<NewForum> = {}) => (await forums.add(OPERATOR, { url, delaySeconds: 0, ...options })).forumId;
+  const add = async (url: string, options: Partial<NewForum> = {}) =>
+    (await forums.add(OPERATOR, { url, delaySeconds: 0, ...options })).forumId;
   const finish = async (forumId: number) => {
     while (forums.status(OPERATOR, forumId).state === 'crawling') await sleep(20);
     return forums.status(OPERATOR, forumId);
@@ -35,6 +45,9 @@ export async function startCrawler({ data = scratchFolder(), crawl = true, runne
     ...{ data, settings, store, log, pipeline, forums, add, finish },
     crawl: async (url: string, options?: Partial<NewForum>) => finish(await add(url, options)),
     /** Those that have not left the search, in the order stored. */
-    threads: () => store.column<number>('SELECT id FROM threads WHERE NOT is_gone ORDER BY id').map((id) => readRecord(store, id)!),
+    threads: () =>
+      store
+        .column<number>('SELECT id FROM threads WHERE NOT is_gone ORDER BY id')
+        .map((id) => readRecord(store, id)!),
   };
 }

@@ -35,7 +35,10 @@ const FAULTS = ['will not start', 'makes a noise', 'loses its settings', 'runs h
 const PEOPLE = ['ann', 'bob', 'cyd', 'dev', 'eli'];
 
 export class FakeForum {
-  readonly boards: FakeBoard[] = [{ id: 1, name: 'Kitchen' }, { id: 2, name: 'Home office' }];
+  readonly boards: FakeBoard[] = [
+    { id: 1, name: 'Kitchen' },
+    { id: 2, name: 'Home office' },
+  ];
   threads: FakeThread[] = [];
   /** Answers before the forum does. */
   intercept?: Handler;
@@ -60,7 +63,12 @@ export class FakeForum {
 
   addThread(size: number, board = this.boards[this.#threads % this.boards.length]!) {
     const id = ++this.#threads;
-    const thread: FakeThread = { id, title: `The ${THINGS[id % 7]} ${FAULTS[id % 5]} ${'really '.repeat(id / 35)}again`, board, posts: [] };
+    const thread: FakeThread = {
+      id,
+      title: `The ${THINGS[id % 7]} ${FAULTS[id % 5]} ${'really '.repeat(id / 35)}again`,
+      board,
+      posts: [],
+    };
     this.threads.push(thread);
     while (thread.posts.length < size) this.reply(thread);
     return thread;
@@ -69,7 +77,12 @@ export class FakeForum {
   reply(thread: FakeThread, text?: string) {
     const id = ++this.#posts;
     text ??= `This is message ${id}. I took the ${THINGS[id % 7]} apart, cleaned it and put it together, and it still ${FAULTS[id % 5]}.`;
-    thread.posts.push({ id, author: PEOPLE[id % 5]!, at: new Date(Date.UTC(2024, 0, 1, id, 7)).toISOString(), text });
+    thread.posts.push({
+      id,
+      author: PEOPLE[id % 5]!,
+      at: new Date(Date.UTC(2024, 0, 1, id, 7)).toISOString(),
+      text,
+    });
   }
 
   thread(id: number) {
@@ -104,7 +117,9 @@ export class FakeForum {
 
   frame(title: string, content: string, trail: FakeBoard[] = []) {
     const { front } = this.addresses;
-    const menu = ['search', 'members', 'calendar', 'login', 'help'].map((name) => `<li>${this.#link(`${front}${name}`, name)}</li>`);
+    const menu = ['search', 'members', 'calendar', 'login', 'help'].map(
+      (name) => `<li>${this.#link(`${front}${name}`, name)}</li>`,
+    );
     const crumbs = trail.map((board) => this.#link(this.addresses.board(board, 1), board.name));
     return `<!doctype html><html lang="en"><head><title>${title}</title></head><body ${this.isPhpbb ? 'id="phpbb"' : ''}>
       <nav><ul>${menu.join('')}</ul></nav><div class="breadcrumbs">${this.#link(front, 'Fixers')} ${crumbs.join(' ')}</div>
@@ -120,7 +135,11 @@ export class FakeForum {
     const pager = this.#pager(pagesOf(thread.posts), page, (number) => this.addresses.thread(thread, number));
     const after = this.threads.find(({ id }) => id === thread.id + 1);
     const neighbour = after ? `<p>${this.#link(this.addresses.thread(after, 1), 'Next', 'next')}</p>` : '';
-    return this.frame(thread.title, `<div>${posts.join('')}</div>${pager}${this.isPhpbb ? '' : neighbour}${this.extra(thread, page)}`, trailOf(thread.board));
+    return this.frame(
+      thread.title,
+      `<div>${posts.join('')}</div>${pager}${this.isPhpbb ? '' : neighbour}${this.extra(thread, page)}`,
+      trailOf(thread.board),
+    );
   }
 
   #named(phpbb: string, other = '') {
@@ -134,12 +153,16 @@ export class FakeForum {
   }
 
   #pager(pages: number, current: number, address: (page: number) => string) {
-    const near = Array.from({ length: pages }, (_, index) => index + 1).filter((page) => page === 1 || Math.abs(page - current) < 3);
+    const near = Array.from({ length: pages }, (_, index) => index + 1).filter(
+      (page) => page === 1 || Math.abs(page - current) < 3,
+    );
     return `<div class="pagination">${near.map((page) => (page === current ? `<b>${page}</b>` : this.#link(address(page), page))).join(' ')}</div>`;
   }
 
   #listed(board: FakeBoard) {
-    return this.threads.filter((thread) => thread.board === board).sort((a, b) => b.posts.at(-1)!.id - a.posts.at(-1)!.id);
+    return this.threads
+      .filter((thread) => thread.board === board)
+      .sort((a, b) => b.posts.at(-1)!.id - a.posts.at(-1)!.id);
   }
 
   #boardList(parent: FakeBoard | undefined) {
@@ -151,24 +174,36 @@ export class FakeForum {
     const listed = this.#listed(board);
     const rows = pageOf(listed, page).map((thread) => {
       const { at, author } = thread.posts.at(-1)!;
-      const pages = thread.posts.length > PER_PAGE ? `<small>${this.#link(this.addresses.thread(thread, 2), 2)}</small>` : '';
+      const pages =
+        thread.posts.length > PER_PAGE
+          ? `<small>${this.#link(this.addresses.thread(thread, 2), 2)}</small>`
+          : '';
       return `<tr><td>${this.#link(this.addresses.thread(thread, 1), thread.title, this.#named('topictitle'))} ${pages}</td>
         <td class="${this.#named('posts')}">${thread.posts.length - 1}</td><td>${this.#views++}</td>
         <td class="${this.#named('lastpost')}"><time datetime="${at}">${at.slice(0, 10)}</time> ${this.#link(`${this.addresses.front}members/${author}`, author)}</td></tr>`;
     });
     const pager = this.#pager(pagesOf(listed), page, (number) => this.addresses.board(board, number));
-    return this.frame(board.name, `${this.#boardList(board)}<table>${rows.join('')}</table>${pager}`, trailOf(board));
+    return this.frame(
+      board.name,
+      `${this.#boardList(board)}<table>${rows.join('')}</table>${pager}`,
+      trailOf(board),
+    );
   }
 }
 
 const pagesOf = (items: unknown[]) => Math.max(1, Math.ceil(items.length / PER_PAGE));
 const pageOf = <Item>(items: Item[], page: number) => items.slice((page - 1) * PER_PAGE, page * PER_PAGE);
-export const trailOf = (board: FakeBoard): FakeBoard[] => [...(board.parent ? trailOf(board.parent) : []), board];
+export const trailOf = (board: FakeBoard): FakeBoard[] => [
+  ...(board.parent ? trailOf(board.parent) : []),
+  board,
+];
 
 /** Each thread's posts as one string, in an order that does not depend on the crawl's. */
 export function textsOf(threads: { posts: { text: string }[] }[]) {
   return threads.map(({ posts }) => posts.map(({ text }) => text).join('\n')).sort();
 }
 
-export const LOGIN_FORM = '<p>You must be logged in to view this.</p><form><input name="user"><input type="password"></form>';
-export const CHALLENGE = '<html><head><title>Just a moment...</title></head><body><p>Checking your browser</p><script></script></body></html>';
+export const LOGIN_FORM =
+  '<p>You must be logged in to view this.</p><form><input name="user"><input type="password"></form>';
+export const CHALLENGE =
+  '<html><head><title>Just a moment...</title></head><body><p>Checking your browser</p><script></script></body></html>';

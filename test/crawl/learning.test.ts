@@ -6,14 +6,18 @@ import { startCrawler } from './crawling';
 import { FakeForum, slug, textsOf, trailOf, type Addresses, type FakeBoard } from './fakeForum';
 
 const later = (page: number, suffix: string) => (page > 1 ? suffix : '');
-const path = (board: FakeBoard) => trailOf(board).map(({ name }) => slug(name)).join('/');
+const path = (board: FakeBoard) =>
+  trailOf(board)
+    .map(({ name }) => slug(name))
+    .join('/');
 
 /** Forms of address that forums have, none of them an engine's markup. */
 const SCHEMES: Record<string, Addresses> = {
   'ids in the query': {
     front: '/board/index.cgi',
     board: ({ id }, page) => `/board/index.cgi?action=list&b=${id}${later(page, `&pg=${page}`)}`,
-    thread: ({ id, board }, page) => `/board/index.cgi?action=read&b=${board.id}&n=${id}${later(page, `&pg=${page}`)}`,
+    thread: ({ id, board }, page) =>
+      `/board/index.cgi?action=read&b=${board.id}&n=${id}${later(page, `&pg=${page}`)}`,
   },
   'offsets after a dot': {
     front: '/',
@@ -43,7 +47,8 @@ const SCHEMES: Record<string, Addresses> = {
   'threads below their boards': {
     front: '/forum/',
     board: (board, page) => `/forum/${path(board)}${later(page, `/page${page}`)}`,
-    thread: ({ id, title, board }, page) => `/forum/${path(board)}/${id}-${slug(title)}${later(page, `/page${page}`)}`,
+    thread: ({ id, title, board }, page) =>
+      `/forum/${path(board)}/${id}-${slug(title)}${later(page, `/page${page}`)}`,
   },
   'slugs alone': {
     front: '/',
@@ -53,7 +58,8 @@ const SCHEMES: Record<string, Addresses> = {
   'the board inside the address of a thread': {
     front: '/',
     board: ({ name }, page) => `/t5/${slug(name)}/bd-p/${slug(name)}${later(page, `/page/${page}`)}`,
-    thread: ({ id, title, board }, page) => `/t5/${slug(board.name)}/${slug(title)}/td-p/${id}${later(page, `/page/${page}`)}`,
+    thread: ({ id, title, board }, page) =>
+      `/t5/${slug(board.name)}/${slug(title)}/td-p/${id}${later(page, `/page/${page}`)}`,
   },
   'a slug after the id': {
     front: '/',
@@ -97,9 +103,11 @@ describe.each(Object.entries(SCHEMES))('an unknown forum with %s', (_, addresses
 
 it('learns a pattern that matches every link that it came from', () => {
   const step = fc.stringMatching(/^[a-c0-9()+.$-]{1,8}$/).filter((text) => !/^\.+$/.test(text));
-  const links = fc.integer({ min: 1, max: 4 }).chain((depth) =>
-    fc.array(fc.array(step, { minLength: depth, maxLength: depth }), { minLength: 1, maxLength: 6 }),
-  );
+  const links = fc
+    .integer({ min: 1, max: 4 })
+    .chain((depth) =>
+      fc.array(fc.array(step, { minLength: depth, maxLength: depth }), { minLength: 1, maxLength: 6 }),
+    );
   const start = new URL('https://example.org/');
   fc.assert(
     fc.property(links, fc.constantFrom('board', 'thread'), (paths, kind) => {

@@ -57,7 +57,10 @@ describe('requests to one host', () => {
       await away;
       return (await Promise.all([local.run(name, input), local.run(name, input)]))[0];
     };
-    const scheduler = new Scheduler([createCrawlStage({ ...crawler, runner: { run } as JobRunner })], crawler.log);
+    const scheduler = new Scheduler(
+      [createCrawlStage({ ...crawler, runner: { run } as JobRunner })],
+      crawler.log,
+    );
     await away;
     expect(jobs).toBeLessThanOrEqual(1);
     await crawler.finish(id);
@@ -98,20 +101,26 @@ describe('other hosts go on', () => {
     const slowSite = await slow.serve();
     const slowId = await crawler.add(slowSite.origin);
     await expect.poll(() => slowSite.paths(/t=2/)).toHaveLength(1);
-    expect(await crawler.crawl((await new FakeForum([2, 2]).serve()).origin)).toMatchObject({ state: 'done', threads: 2 });
+    expect(await crawler.crawl((await new FakeForum([2, 2]).serve()).origin)).toMatchObject({
+      state: 'done',
+      threads: 2,
+    });
     expect(crawler.forums.status(OPERATOR, slowId).state).toBe('crawling');
     expect(slowSite.paths(/t=2/)).toHaveLength(1);
   });
 
   it('and a crawl ends when its host asks for a day of rest', async () => {
     const forum = new FakeForum([2, 2]);
-    forum.intercept = (url) => (url.search === '?t=2' ? { status: 503, headers: { 'retry-after': '86400' } } : undefined);
+    forum.intercept = (url) =>
+      url.search === '?t=2' ? { status: 503, headers: { 'retry-after': '86400' } } : undefined;
     const site = await forum.serve();
     const crawler = await startCrawler();
     const failed = { state: 'failed', sentence: expect.stringContaining('asked for no requests until') };
     expect(await crawler.crawl(site.origin)).toMatchObject(failed);
     const requests = site.requests.length;
-    await expect(crawler.crawl(site.origin)).rejects.toThrow(/has asked for a rest; try again in 86\d+ seconds/);
+    await expect(crawler.crawl(site.origin)).rejects.toThrow(
+      /has asked for a rest; try again in 86\d+ seconds/,
+    );
     expect(site.requests).toHaveLength(requests);
   });
 });

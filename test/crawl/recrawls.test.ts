@@ -29,7 +29,13 @@ describe.each([null, 'generic'])('a recrawl with the engine %s', (engine) => {
   it('reads only first pages of listings when nothing has changed, and then only what has', async () => {
     const forum = new FakeForum(sizes(48));
     const { crawler, again } = await crawled(forum, { engine });
-    expect((await again()).sort()).toEqual(['/', '/robots.txt', '/viewforum.php?f=1', '/viewforum.php?f=2', '/viewforum.php?f=3']);
+    expect((await again()).sort()).toEqual([
+      '/',
+      '/robots.txt',
+      '/viewforum.php?f=1',
+      '/viewforum.php?f=2',
+      '/viewforum.php?f=3',
+    ]);
 
     forum.reply(forum.thread(1));
     const added = sizes(7).map((size) => forum.addThread(size, forum.boards[0]));
@@ -42,7 +48,11 @@ describe.each([null, 'generic'])('a recrawl with the engine %s', (engine) => {
   it('keeps the ids of the other posts when one is deleted in mid-thread', async () => {
     const forum = new FakeForum([12, ...sizes(5)]);
     const { crawler, again } = await crawled(forum, { engine });
-    const ids = () => crawler.threads().find(({ url }) => url.endsWith('t=1'))!.posts.map(({ id, rowId }) => [id, rowId]);
+    const ids = () =>
+      crawler
+        .threads()
+        .find(({ url }) => url.endsWith('t=1'))!
+        .posts.map(({ id, rowId }) => [id, rowId]);
     const before = ids();
     forum.thread(1).posts.splice(3, 1);
     await again();
@@ -114,9 +124,13 @@ describe('the sweep', () => {
     const unchanged: string[] = [];
     forum.intercept = (url, { headers }) => {
       const body = url.searchParams.has('t') ? forum.page(url) : undefined;
-      const etag = `"${createHash('sha1').update(body ?? '').digest('hex')}"`;
+      const etag = `"${createHash('sha1')
+        .update(body ?? '')
+        .digest('hex')}"`;
       if (headers['if-none-match'] === etag) unchanged.push(url.search);
-      return body ? { status: headers['if-none-match'] === etag ? 304 : 200, headers: { etag }, body } : undefined;
+      return body
+        ? { status: headers['if-none-match'] === etag ? 304 : 200, headers: { etag }, body }
+        : undefined;
     };
     const { crawler, again } = await crawled(forum);
     forum.thread(2).posts[6]!.text = 'Edited on the second page.';
@@ -133,12 +147,22 @@ describe('a recrawl', () => {
     const unlisted = forum.addThread(2, { id: 9, name: 'Archive' });
     forum.intercept = ({ origin, pathname }) => {
       const lastmod = `<lastmod>${unlisted.posts.at(-1)!.at}</lastmod>`;
-      const children = ['topics.xml.gz', 'users.xml'].map((name) => `<sitemap><loc>${origin}/${name}</loc>${lastmod}</sitemap>`);
-      const pages = [`${origin}/viewtopic.php?f=9&amp;t=4`, `${origin}/memberlist.php`, 'http://elsewhere.test/viewtopic.php?t=8'];
+      const children = ['topics.xml.gz', 'users.xml'].map(
+        (name) => `<sitemap><loc>${origin}/${name}</loc>${lastmod}</sitemap>`,
+      );
+      const pages = [
+        `${origin}/viewtopic.php?f=9&amp;t=4`,
+        `${origin}/memberlist.php`,
+        'http://elsewhere.test/viewtopic.php?t=8',
+      ];
       return {
         '/robots.txt': `Sitemap: ${origin}/index.xml`,
         '/index.xml': `<sitemapindex>${children.join('')}</sitemapindex>`,
-        '/topics.xml.gz': { body: gzipSync(`<urlset>${pages.map((loc) => `<url><loc>${loc}</loc>${lastmod}</url>`).join('')}</urlset>`) },
+        '/topics.xml.gz': {
+          body: gzipSync(
+            `<urlset>${pages.map((loc) => `<url><loc>${loc}</loc>${lastmod}</url>`).join('')}</urlset>`,
+          ),
+        },
       }[pathname];
     };
     const { site, crawler, again } = await crawled(forum);
@@ -179,7 +203,8 @@ describe('a recrawl', () => {
   it('keeps every id when the engine is overridden', async () => {
     const forum = new FakeForum([7, ...sizes(8)]);
     const { crawler, id } = await crawled(forum);
-    const ids = () => crawler.threads().map((thread) => [thread.id, thread.posts.map((post) => [post.id, post.rowId])]);
+    const ids = () =>
+      crawler.threads().map((thread) => [thread.id, thread.posts.map((post) => [post.id, post.rowId])]);
     const before = ids();
     for (const engine of ['generic', null]) {
       await crawler.forums.update(OPERATOR, id, { engine });
@@ -202,7 +227,10 @@ describe('a recrawl', () => {
     const forum = new FakeForum(sizes(3));
     const { site, crawler } = await crawled(forum);
     site.stop();
-    expect(await crawler.crawl(site.origin)).toMatchObject({ state: 'failed', sentence: expect.stringContaining('the connection was refused') });
+    expect(await crawler.crawl(site.origin)).toMatchObject({
+      state: 'failed',
+      sentence: expect.stringContaining('the connection was refused'),
+    });
     expect(textsOf(crawler.threads())).toEqual(forum.texts());
   });
 });
@@ -214,7 +242,8 @@ describe('a long crawl', () => {
     const crawler = await startCrawler({ crawl: false });
     const runner = crawler.pipeline.local;
     const id = await crawler.add(site.origin);
-    const stageWith = (run: JobRunner['run']) => createCrawlStage({ ...crawler, runner: { run } as JobRunner });
+    const stageWith = (run: JobRunner['run']) =>
+      createCrawlStage({ ...crawler, runner: { run } as JobRunner });
     return { site, crawler, id, runner, stageWith };
   }
 
@@ -225,7 +254,8 @@ describe('a long crawl', () => {
     while (crawler.threads().length === 0) await stage.take(Date.now())?.();
     const fresh = forum.addThread(2);
     updateCrawl(crawler.store, id, { refreshAt: 0 });
-    while (!crawler.threads().some(({ url }) => url.endsWith(`t=${fresh.id}`))) await stage.take(Date.now())?.();
+    while (!crawler.threads().some(({ url }) => url.endsWith(`t=${fresh.id}`)))
+      await stage.take(Date.now())?.();
     expect(crawler.threads().length).toBeLessThan(100);
   });
 

@@ -27,7 +27,8 @@ function scriptedForum(elsewhere = '') {
           document.documentElement.innerHTML = html + '<img src="/picture.png">';
         });`);
     if (url.pathname === '/data') return json(forum.page(new URL(url.searchParams.get('path')!, url)));
-    const shell = '<title>Fixers</title><link rel="stylesheet" href="/style.css"><div id="app"></div><script src="/app.js"></script>';
+    const shell =
+      '<title>Fixers</title><link rel="stylesheet" href="/style.css"><div id="app"></div><script src="/app.js"></script>';
     return url.pathname !== '/robots.txt' && forum.page(url) ? shell : undefined;
   };
   return forum;
@@ -40,7 +41,9 @@ it('says so when a forum needs a browser and there is none', async () => {
   const site = await scriptedForum().serve();
   const runner = new ThreadRunner();
   onTestFinished(() => runner.close());
-  await expect((await startCrawler({ runner })).add(site.origin)).rejects.toThrow(/built by JavaScript .*install Chromium or set UNBURY_BROWSER/);
+  await expect((await startCrawler({ runner })).add(site.origin)).rejects.toThrow(
+    /built by JavaScript .*install Chromium or set UNBURY_BROWSER/,
+  );
 });
 
 it('starts no browser for a forum whose posts are in its HTML', async () => {
@@ -72,18 +75,33 @@ describeNeeding(['chromium'], 'a browser', () => {
     const site = await serve(({ pathname }) => {
       if (pathname === '/broken') return { status: 500 };
       const number = Number(pathname.slice(1));
-      const code = number === 25 ? 'for (;;);' : number % 10 === 0 ? "fetch('/broken')" : "document.body.append('filled')";
+      const code =
+        number === 25
+          ? 'for (;;);'
+          : number % 10 === 0
+            ? "fetch('/broken')"
+            : "document.body.append('filled')";
       return `<body><script>${code}</script></body>`;
     });
     const outcomes = await Promise.all(
       Array.from({ length: 50 }, (_, number) => {
         const limits = { requestMs: number === 25 ? 1000 : 60_000 };
-        const loader = new Loader(new Fetcher({ origin: site.origin, isPrivateNetwork: true, delayMs: 0, robots: '', limits }), 1000);
+        const loader = new Loader(
+          new Fetcher({ origin: site.origin, isPrivateNetwork: true, delayMs: 0, robots: '', limits }),
+          1000,
+        );
         loader.isRendering = true;
-        return loader.load(`${site.origin}/${number}`).then(({ page }) => textOf(page.document), (error) => endingOf(error).outcome);
+        return loader.load(`${site.origin}/${number}`).then(
+          ({ page }) => textOf(page.document),
+          (error) => endingOf(error).outcome,
+        );
       }),
     );
-    expect(outcomes).toEqual(outcomes.map((_, number) => (number === 25 ? 'timed-out' : number % 10 === 0 ? 'server-error' : 'filled')));
+    expect(outcomes).toEqual(
+      outcomes.map((_, number) =>
+        number === 25 ? 'timed-out' : number % 10 === 0 ? 'server-error' : 'filled',
+      ),
+    );
     expect(await openContexts()).toBe(0);
   });
 });

@@ -10,10 +10,17 @@ export interface Answer {
 }
 
 /** `true` means that it has taken the response over. Nothing means 404. */
-export type Handler = (url: URL, request: IncomingMessage, response: ServerResponse) => Answer | string | true | undefined;
+export type Handler = (
+  url: URL,
+  request: IncomingMessage,
+  response: ServerResponse,
+) => Answer | string | true | undefined;
 
 export const redirect = (location: string): Answer => ({ status: 302, headers: { location } });
-export const json = (value: unknown): Answer => ({ headers: { 'content-type': 'application/json' }, body: JSON.stringify(value) });
+export const json = (value: unknown): Answer => ({
+  headers: { 'content-type': 'application/json' },
+  body: JSON.stringify(value),
+});
 
 /** A loopback server that notes each request, closed when the test ends. */
 export async function serve(handler: Handler) {
@@ -22,7 +29,11 @@ export async function serve(handler: Handler) {
     requests.push({ path: request.url!, at: performance.now(), headers: request.headers });
     const answer = handler(new URL(request.url!, origin), request, response) ?? { status: 404 };
     if (answer === true) return;
-    const { status = 200, headers, body } = typeof answer === 'string' ? ({ body: answer } as Answer) : answer;
+    const {
+      status = 200,
+      headers,
+      body,
+    } = typeof answer === 'string' ? ({ body: answer } as Answer) : answer;
     response.writeHead(status, { 'content-type': 'text/html; charset=utf-8', ...headers }).end(body);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');

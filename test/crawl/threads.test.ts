@@ -15,7 +15,12 @@ describe.each([null, 'generic'])('a crawl with the engine %s', (engine) => {
     const status = await crawler.crawl(site.origin, { engine });
     expect(textsOf(crawler.threads())).toEqual(forum.texts());
     expect(new Set(site.paths()).size).toBe(site.requests.length);
-    expect(status).toMatchObject({ state: 'done', threads: 20, pages: site.requests.length, done: status.total });
+    expect(status).toMatchObject({
+      state: 'done',
+      threads: 20,
+      pages: site.requests.length,
+      done: status.total,
+    });
   });
 
   it('begun on page 3 of 4 reads that thread from its start, and no other', async () => {
@@ -33,7 +38,9 @@ describe.each([null, 'generic'])('a crawl with the engine %s', (engine) => {
     const site = await forum.serve();
     const crawler = await startCrawler();
     await crawler.crawl(`${site.origin}/viewforum.php?f=2&start=5`, { engine });
-    expect(textsOf(crawler.threads())).toEqual(forum.texts(forum.threads.filter(({ board }) => board.id !== 1)));
+    expect(textsOf(crawler.threads())).toEqual(
+      forum.texts(forum.threads.filter(({ board }) => board.id !== 1)),
+    );
   });
 
   it('keeps one record a thread when each response has a new session id', async () => {
@@ -52,8 +59,12 @@ describe.each([null, 'generic'])('a crawl with the engine %s', (engine) => {
 
   it('stops when the page past the last serves page 1 again', async () => {
     const forum = new FakeForum([8]);
-    forum.extra = (thread, page) => (thread ? `<div class="pagination"><a rel="next" href="viewtopic.php?t=1&start=${page! * 5}">Next</a></div>` : '');
-    forum.intercept = (url) => (Number(url.searchParams.get('start')) > 5 ? forum.threadPage(forum.thread(1), 1) : undefined);
+    forum.extra = (thread, page) =>
+      thread
+        ? `<div class="pagination"><a rel="next" href="viewtopic.php?t=1&start=${page! * 5}">Next</a></div>`
+        : '';
+    forum.intercept = (url) =>
+      Number(url.searchParams.get('start')) > 5 ? forum.threadPage(forum.thread(1), 1) : undefined;
     const site = await forum.serve();
     const crawler = await startCrawler();
     await crawler.crawl(`${site.origin}/viewtopic.php?t=1`, { engine });
@@ -67,7 +78,10 @@ describe.each([null, 'generic'])('a crawl with the engine %s', (engine) => {
       `<table>${Array.from({ length: 30 }, (_, day) => `<tr><td><a href="/agenda?month=${month}&day=${day}">Events of day ${day}</a></td></tr>`).join('')}</table>
        <a rel="next" href="/agenda?month=${month + 1}">Next</a>`;
     forum.extra = () => days(1);
-    forum.intercept = (url) => (url.pathname === '/agenda' ? forum.frame('Agenda', days(Number(url.searchParams.get('month')) + 1)) : undefined);
+    forum.intercept = (url) =>
+      url.pathname === '/agenda'
+        ? forum.frame('Agenda', days(Number(url.searchParams.get('month')) + 1))
+        : undefined;
     const site = await forum.serve();
     const crawler = await startCrawler();
     await crawler.crawl(site.origin, { engine });
@@ -88,11 +102,22 @@ describe('a crawl', () => {
     }));
     const site = await serve(({ pathname, searchParams }) => {
       if (pathname === '/') return '<meta name="generator" content="Discourse 3.4"><title>Help</title>';
-      if (pathname === '/latest.json') return json({ topic_list: { topics: [{ id: 7, slug: 'long', posts_count: 45 }] } });
+      if (pathname === '/latest.json')
+        return json({ topic_list: { topics: [{ id: 7, slug: 'long', posts_count: 45 }] } });
       if (pathname === '/t/7.json')
-        return json({ id: 7, title: 'Long', slug: 'long', post_stream: { posts: posts.slice(0, 20), stream: posts.map(({ id }) => id) } });
+        return json({
+          id: 7,
+          title: 'Long',
+          slug: 'long',
+          post_stream: { posts: posts.slice(0, 20), stream: posts.map(({ id }) => id) },
+        });
       if (pathname === '/t/7/posts.json')
-        return json({ id: 7, post_stream: { posts: posts.filter(({ id }) => searchParams.getAll('post_ids[]').includes(String(id))) } });
+        return json({
+          id: 7,
+          post_stream: {
+            posts: posts.filter(({ id }) => searchParams.getAll('post_ids[]').includes(String(id))),
+          },
+        });
       return undefined;
     });
     const crawler = await startCrawler();
@@ -108,7 +133,10 @@ describe('a crawl', () => {
     const crawler = await startCrawler();
     await crawler.crawl(site.origin);
     const status = await crawler.crawl(site.origin);
-    expect(site.paths(/sitemap|search/).sort()).toEqual(['/search.php?search_id=active_topics', '/sitemap.xml']);
+    expect(site.paths(/sitemap|search/).sort()).toEqual([
+      '/search.php?search_id=active_topics',
+      '/sitemap.xml',
+    ]);
     expect(status.outcomes.filter(({ isFailure }) => isFailure)).toEqual([]);
   });
 
@@ -121,8 +149,20 @@ describe('a crawl', () => {
     for (const thread of forum.threads) forum.reply(thread, text);
     forum.intercept = (url) => {
       const isByMeta = url.searchParams.get('t') === '1';
-      const html = forum.page(url)?.replace('<head>', isByMeta ? `<head><meta http-equiv="Content-Type" content="text/html; charset=${charset}">` : '<head>');
-      return html ? { headers: { 'content-type': isByMeta ? 'text/html' : `text/html; charset=${charset}` }, body: iconv.encode(html, charset) } : undefined;
+      const html = forum
+        .page(url)
+        ?.replace(
+          '<head>',
+          isByMeta
+            ? `<head><meta http-equiv="Content-Type" content="text/html; charset=${charset}">`
+            : '<head>',
+        );
+      return html
+        ? {
+            headers: { 'content-type': isByMeta ? 'text/html' : `text/html; charset=${charset}` },
+            body: iconv.encode(html, charset),
+          }
+        : undefined;
     };
     const crawler = await startCrawler();
     await crawler.crawl((await forum.serve()).origin);
@@ -133,7 +173,9 @@ describe('a crawl', () => {
     const forum = new FakeForum(Array<number>(30).fill(2));
     const site = await forum.serve();
     const crawler = await startCrawler();
-    expect((await crawler.crawl(site.origin, { maxThreads: 4 })).sentence).toMatch(/^At its limit: 4 threads/);
+    expect((await crawler.crawl(site.origin, { maxThreads: 4 })).sentence).toMatch(
+      /^At its limit: 4 threads/,
+    );
     expect(textsOf(crawler.threads())).toEqual(forum.texts(forum.threads.slice(-4)));
     await crawler.crawl(site.origin, { maxThreads: null });
     expect(textsOf(crawler.threads())).toEqual(forum.texts());
@@ -159,9 +201,13 @@ describe('a crawl', () => {
     const forums = ['/cars/', '/boats/'].map((folder) => new FakeForum([2, 3], phpbbAddresses(folder)));
     const site = await serve((url) => forums[0]!.page(url) ?? forums[1]!.page(url));
     const crawler = await startCrawler();
-    for (const path of ['/cars/', '/boats/viewtopic.php?t=1', '/boats/']) await crawler.crawl(site.origin + path);
+    for (const path of ['/cars/', '/boats/viewtopic.php?t=1', '/boats/'])
+      await crawler.crawl(site.origin + path);
     const host = new URL(site.origin).host;
-    expect(crawler.forums.list(OPERATOR).map(({ name, threads }) => [name, threads])).toEqual([[`${host}/boats`, 2], [`${host}/cars`, 2]]);
+    expect(crawler.forums.list(OPERATOR).map(({ name, threads }) => [name, threads])).toEqual([
+      [`${host}/boats`, 2],
+      [`${host}/cars`, 2],
+    ]);
   });
 
   it('names what became of each thread that it could not read', async () => {
@@ -179,7 +225,17 @@ describe('a crawl', () => {
     const site = await forum.serve();
     const status = await (await startCrawler()).crawl(site.origin);
     const failures = status.outcomes.filter(({ isFailure }) => isFailure);
-    expect(Object.fromEntries(failures.map(({ outcome, examples }) => [outcome, examples.map((url) => url.at(-1)).sort().join()]))).toEqual({
+    expect(
+      Object.fromEntries(
+        failures.map(({ outcome, examples }) => [
+          outcome,
+          examples
+            .map((url) => url.at(-1))
+            .sort()
+            .join(),
+        ]),
+      ),
+    ).toEqual({
       'needs-login': '1',
       challenge: '2',
       'server-error': '3',
@@ -187,8 +243,14 @@ describe('a crawl', () => {
       'forbidden-by-robots': '5',
       'nothing-found': '7',
     });
-    expect(status).toMatchObject({ state: 'done', threads: 2, sentence: expect.stringContaining('7 pages could not be read') });
-    expect([site.paths(/t=5/).length, site.paths(/t=3/).length, site.paths(/login/).length]).toEqual([0, 3, 0]);
+    expect(status).toMatchObject({
+      state: 'done',
+      threads: 2,
+      sentence: expect.stringContaining('7 pages could not be read'),
+    });
+    expect([site.paths(/t=5/).length, site.paths(/t=3/).length, site.paths(/login/).length]).toEqual([
+      0, 3, 0,
+    ]);
   });
 
   it.each<[string, Handler, RegExp]>([
@@ -202,14 +264,21 @@ describe('a crawl', () => {
     const forumId = await crawler.add(site.origin);
     crawler.store.run('DELETE FROM kept_pages');
     forum.intercept = (url, ...rest) => (url.searchParams.has('t') ? handler(url, ...rest) : undefined);
-    expect(await (await startCrawler({ data: crawler.data })).finish(forumId)).toMatchObject({ state: 'failed', sentence: expect.stringMatching(sentence) });
+    expect(await (await startCrawler({ data: crawler.data })).finish(forumId)).toMatchObject({
+      state: 'failed',
+      sentence: expect.stringMatching(sentence),
+    });
   });
 });
 
 describe('an address that cannot be crawled', () => {
   const article = `<title>News</title><h1>News</h1><p>${'We have moved to a new office by the river. '.repeat(30)}</p><a href="/about">About us</a>`;
   it.each<[string, Handler, RegExp]>([
-    ['is no forum', (url) => (url.pathname === '/robots.txt' ? undefined : article), /no posts or threads were found in it; check that it is a forum/],
+    [
+      'is no forum',
+      (url) => (url.pathname === '/robots.txt' ? undefined : article),
+      /no posts or threads were found in it; check that it is a forum/,
+    ],
     ['does not exist', () => undefined, /does not exist on the forum \(HTTP 404\)/],
     ['is forbidden', () => 'User-agent: *\nDisallow: /', /is forbidden by robots\.txt/],
     ['has a failing robots.txt', () => ({ status: 500 }), /robots\.txt fails to load \(HTTP 500\)/],
@@ -224,10 +293,17 @@ describe('an address that cannot be crawled', () => {
   it('refuses the connection, is malformed, or names no engine', async () => {
     const crawler = await startCrawler();
     const closed = `http://127.0.0.1:${await freePort()}/`;
-    await expect(crawler.add(closed)).rejects.toThrow(`${closed} cannot be reached (the connection was refused); check the address and that the site is up.`);
-    for (const address of ['not an address', 'ftp://example.org', 'forum']) await expect(crawler.add(address)).rejects.toThrow(/no web address/);
-    await expect(crawler.add(closed.replace('//', '//ann:secret@'))).rejects.toThrow(/^An address cannot hold a password/);
-    await expect(crawler.add(closed, { engine: 'punbb' })).rejects.toThrow(/no engine "punbb"; choose one of .*phpbb.*generic/);
+    await expect(crawler.add(closed)).rejects.toThrow(
+      `${closed} cannot be reached (the connection was refused); check the address and that the site is up.`,
+    );
+    for (const address of ['not an address', 'ftp://example.org', 'forum'])
+      await expect(crawler.add(address)).rejects.toThrow(/no web address/);
+    await expect(crawler.add(closed.replace('//', '//ann:secret@'))).rejects.toThrow(
+      /^An address cannot hold a password/,
+    );
+    await expect(crawler.add(closed, { engine: 'punbb' })).rejects.toThrow(
+      /no engine "punbb"; choose one of .*phpbb.*generic/,
+    );
     await expect(crawler.add(closed, { delaySeconds: -1 })).rejects.toThrow(/delaySeconds is not valid/);
   });
 });
