@@ -89,7 +89,7 @@ async function examine(loader: Loader, input: ProbeInput): Promise<Probed> {
 
   const guide = new Guide(finding.profile);
   const kept = loader.kept.map((page) => {
-    const address = guide.classify(page.url);
+    const address = finding.start.kind === 'thread' ? finding.start : guide.classify(page.url);
     return { ...page, owner: address.kind === 'thread' ? address.key : page.request };
   });
   const { profile, start, sample, sampleFailure } = finding;

@@ -15,9 +15,9 @@ export interface Group {
 /** Whole steps, script names, parameters or values that name something other than a board or a thread. */
 const OTHER_PAGE = new RegExp(
   `^(?:${[
-    'u|users?|members?|memberlist|(?:view|show|user)?profile|people|authors?|account|showuser|groups?|badges?|online|who\\w*',
+    'u|users?|members?|memberlist|(?:view|show|user)?profile|people|authors?|account|showuser|groups?|badges?|online|who(?:sonline|posted)?',
     'log-?[io]n|log-?out|sign-?(?:in|up|out)|register|compose|posting|new-?(?:reply|thread|topic|post)|reply|edit|report|subscribe',
-    'search|tags?|tagged|calendar|events?|feeds?|rss|atom|print\\w*|attachments?|downloads?|stats|faq|privacy|terms|contact',
+    'search|tags?|tagged|calendar|events?|feeds?|rss|atom|print-?(?:thread|topic|page|view)?|attachments?|downloads?|stats|faq|privacy|terms|contact',
     'sort(?:_?by)?|order(?:_?by)?|last-?(?:post|reply)|unread|goto|markread',
   ].join('|')})$`,
   'i',
@@ -30,7 +30,7 @@ const LETTERS_A_WORD = 6;
 const FRAME_DISCOUNT = 0.15;
 
 /** Profiles, print views, sort orders, calendars and the like. What the start's own address holds is no sign. */
-export function isOtherPage(url: URL, start: URL): boolean {
+function isOtherPage(url: URL, start: URL): boolean {
   const wordsOf = (address: URL): string[] => [
     ...stepsOf(address).map((step) => step.replace(/^[/?]+|\.\w{2,4}$/g, '')),
     // `u=12` is as likely a board as a member.
@@ -40,6 +40,14 @@ export function isOtherPage(url: URL, start: URL): boolean {
   ];
   const own = new Set(wordsOf(start));
   return FILE.test(url.pathname) || wordsOf(url).some((word) => OTHER_PAGE.test(word) && !own.has(word));
+}
+
+/** What lies below a board's address without being a sub-board. A board itself may well be called "events" or "faq". */
+export function isBoardTool({ pathname }: URL): boolean {
+  return (
+    FILE.test(pathname) ||
+    /\/(?:feed|rss|atom|print|new|new-?(?:thread|topic)|post|subscribe|watch|mark-?read)\/?$/i.test(pathname)
+  );
 }
 
 export function groupsOf(page: Page, start: URL): Group[] {

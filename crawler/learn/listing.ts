@@ -7,7 +7,7 @@ import { withoutSession } from '../read/addresses';
 import { exactTimeOf } from '../read/dates';
 import { isText, parentOf, select, textOf } from '../read/dom';
 import { titleOf } from '../read/title';
-import { isOtherPage } from './groups';
+import { isBoardTool } from './groups';
 import { hasWords, isInFrame, linksOf, slotOf, type Link } from './links';
 import { matchPattern, type Match } from './patterns';
 
@@ -62,10 +62,7 @@ export function readLinks(page: Page, { root, listings, patterns }: Profile): Li
       return { key, url, request, title: link.text, ...activityOf(rows[index]) };
     }),
     boards: boards
-      .filter(
-        ({ link, match }) =>
-          match.key !== own?.key && !threadLinks.has(link) && !isOtherPage(link.url, new URL(root)),
-      )
+      .filter(({ link, match }) => match.key !== own?.key && !threadLinks.has(link) && !isBoardTool(link.url))
       .filter(({ link, match }) => match.isExact || !link.hasFragment)
       .map(({ link, match: { key, url, request } }): ListedBoard => ({ key, url, request, name: link.text })),
   };

@@ -118,7 +118,7 @@ export class FakeForum {
   frame(title: string, content: string, trail: FakeBoard[] = []) {
     const { front } = this.addresses;
     const menu = ['search', 'members', 'calendar', 'login', 'help'].map(
-      (name) => `<li>${this.#link(`${front}${name}`, name)}</li>`,
+      (name) => `<li>${this.#link(`/${name}`, name)}</li>`,
     );
     const crumbs = trail.map((board) => this.#link(this.addresses.board(board, 1), board.name));
     return `<!doctype html><html lang="en"><head><title>${title}</title></head><body ${this.isPhpbb ? 'id="phpbb"' : ''}>
@@ -129,7 +129,7 @@ export class FakeForum {
   threadPage(thread: FakeThread, page: number) {
     const posts = pageOf(thread.posts, page).map(
       ({ id, author, at, text }) => `<div class="${this.#named('post', 'entry')}" id="p${id}">
-        <p class="author">${this.#link(`${this.addresses.front}members/${author}`, author, 'username')} <time datetime="${at}">${at.slice(0, 10)}</time></p>
+        <p class="author">${this.#link(`/members/${author}`, author, 'username')} <time datetime="${at}">${at.slice(0, 10)}</time></p>
         <div class="${this.#named('content', 'entry-text')}">${text}</div></div>`,
     );
     const pager = this.#pager(pagesOf(thread.posts), page, (number) => this.addresses.thread(thread, number));
@@ -180,7 +180,7 @@ export class FakeForum {
           : '';
       return `<tr><td>${this.#link(this.addresses.thread(thread, 1), thread.title, this.#named('topictitle'))} ${pages}</td>
         <td class="${this.#named('posts')}">${thread.posts.length - 1}</td><td>${this.#views++}</td>
-        <td class="${this.#named('lastpost')}"><time datetime="${at}">${at.slice(0, 10)}</time> ${this.#link(`${this.addresses.front}members/${author}`, author)}</td></tr>`;
+        <td class="${this.#named('lastpost')}"><time datetime="${at}">${at.slice(0, 10)}</time> ${this.#link(`/members/${author}`, author)}</td></tr>`;
     });
     const pager = this.#pager(pagesOf(listed), page, (number) => this.addresses.board(board, number));
     return this.frame(

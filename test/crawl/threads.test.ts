@@ -77,7 +77,7 @@ describe.each([null, 'generic'])('a crawl with the engine %s', (engine) => {
     const days = (month: number) =>
       `<table>${Array.from({ length: 30 }, (_, day) => `<tr><td><a href="/agenda?month=${month}&day=${day}">Events of day ${day}</a></td></tr>`).join('')}</table>
        <a rel="next" href="/agenda?month=${month + 1}">Next</a>`;
-    forum.extra = () => days(1);
+    forum.extra = () => days(100);
     forum.intercept = (url) =>
       url.pathname === '/agenda'
         ? forum.frame('Agenda', days(Number(url.searchParams.get('month')) + 1))
