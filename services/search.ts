@@ -13,6 +13,7 @@ import { requireRole, type Viewer } from '#core/viewer';
 import { indexHealth } from '#search/engines/health';
 import { SearchCounts } from '#search/searchCounts';
 import { SearchPool } from '#search/searchPool';
+import { recordAction } from '#store/audit';
 import { queueAllThreads } from '#store/queues';
 import type { ServiceContext } from './context';
 
@@ -74,7 +75,10 @@ export function createSearchService({ settings, store, log, pipeline }: ServiceC
     },
     reindex(viewer) {
       requireRole(viewer, 'admin');
-      store.transaction(() => queueAllThreads(store, 'index_queue'));
+      store.transaction(() => {
+        queueAllThreads(store, 'index_queue');
+        recordAction(store, viewer, { action: 'reindex', summary: 'started a reindex' });
+      });
       pipeline.wake();
     },
     weakQueries(viewer) {

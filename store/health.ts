@@ -1,9 +1,9 @@
-import { SPANS, type Health, type History, type Sample, type Span } from '#core/api/health';
+import { SAMPLE_SECONDS, SPANS, type Health, type History, type Sample, type Span } from '#core/api/health';
 import type { Store } from './store';
 
 /** Each span keeps this many steps, so the table never grows. */
 const STEPS = 240;
-export const STEP_SECONDS: Record<Span, number> = { hour: 15, day: 360, month: 10_800 };
+const STEP_SECONDS: Record<Span, number> = { hour: SAMPLE_SECONDS, day: 360, month: 10_800 };
 
 export function readWorkDone(store: Store): Health['done'] {
   return store.get('SELECT * FROM work_done') ?? { fetched: 0, labelled: 0, indexed: 0 };

@@ -1,10 +1,11 @@
-import { addSample, countSearchable, countToFetch, readWorkDone, STEP_SECONDS } from '#store/health';
+import { SAMPLE_SECONDS } from '#core/api/health';
+import { addSample, countSearchable, countToFetch, readWorkDone } from '#store/health';
 import { readMeta } from '#store/meta';
 import { backlog } from '#store/queues';
 import { REPORT_KEY, type PipelineReport } from './pipelineReport';
 import type { Stage, StageContext } from './stage';
 
-const STEP_MS = STEP_SECONDS.hour * 1000;
+const STEP_MS = SAMPLE_SECONDS * 1000;
 
 /** Notes the state of the work once in each of the shortest steps, for the admin's charts. */
 export function createSamplingStage({ store, runner }: StageContext): Stage {

@@ -27,6 +27,8 @@ export type Health = z.output<typeof healthSchema>;
 export const statusSchema = healthSchema.extend({ forums: z.array(forumStatusSchema) });
 export type Status = z.output<typeof statusSchema>;
 
+/** How often the state of the work is noted. */
+export const SAMPLE_SECONDS = 15;
 export const SPANS = ['hour', 'day', 'month'] as const;
 export type Span = (typeof SPANS)[number];
 export const spanSchema = z.object({ span: z.enum(SPANS).default('hour') });

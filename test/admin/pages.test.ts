@@ -87,7 +87,7 @@ describeNeeding(['chromium'], 'the pages of accounts and admins', () => {
     onTestFinished(() => forum.stop());
     const { page, get } = await open('admin');
     await visit(page, '/admin');
-    await page.getByLabel('Add a forum, a board or a thread').fill(forum.origin);
+    await page.getByRole('textbox', { name: 'Add a forum' }).fill(forum.origin);
     await press(page, 'Preview');
     await page.getByRole('alert').getByText('needs a login').waitFor();
     await page.getByText('It needs a login, or another engine').click();
@@ -188,6 +188,10 @@ describeNeeding(['chromium'], 'the pages of accounts and admins', () => {
       ...{ name: 'Kitchen help', logo: expect.stringMatching(/^data:image\/svg/) },
       ...{ isPrivate: true, openSignUp: false, embedOrigins: ['https://forum.example'] },
     });
+    expect((await get('/api/v1/audit')).actions.slice(0, 2)).toMatchObject([
+      { summary: 'changed which sites may embed the search' },
+      { summary: 'made the site private' },
+    ]);
     await expectAccessible(page);
     await press(page, 'Remove the logo');
     await expect.poll(async () => (await get('/api/v1/settings')).logo).toBeNull();

@@ -49,7 +49,7 @@ async function tellStory(browser: Browser, env: Record<string, string>) {
   await ready(page);
 
   // The preview shows the engine, robots.txt and a labelled thread, and stores nothing.
-  await page.getByLabel('Add a forum, a board or a thread').fill(forum.origin);
+  await page.getByRole('textbox', { name: 'Add a forum' }).fill(forum.origin);
   await press(page, 'Preview');
   const sample = page.getByRole('region', { name: 'A sample thread' });
   expect(await sample.innerText()).toMatch(/\d+%[^]*zq\d{6}/);

@@ -37,12 +37,16 @@ export function ApiForm<Output = unknown>(props: ApiFormProps<Output>): ReactNod
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     if (isBusy || (props.confirm && !window.confirm(props.confirm))) return;
-    const body = new FormData(event.currentTarget, event.nativeEvent.submitter);
+    const form = event.currentTarget;
+    const body = new FormData(form, event.nativeEvent.submitter);
     setOutcome(undefined);
     startWork(async () => {
       try {
         const output = await callApi<Output>(action, { method: 'POST', body });
         setOutcome({});
+        // On a page that stays open, a password must not wait there for the next person.
+        if (!next)
+          for (const input of form.querySelectorAll<HTMLInputElement>('[type=password]')) input.value = '';
         if (onDone) onDone(output);
         else if (next) location.assign(next);
         else startWork(() => router.refresh());

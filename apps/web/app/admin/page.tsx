@@ -55,6 +55,7 @@ export default definePage({
 
 function ForumCard({ forum }: { forum: ForumStatus }): ReactNode {
   const { id, name, crawl, outcomes, threads, foreignThreads } = forum;
+  const title = crawl?.title ?? name;
   const failures = outcomes.reduce((sum, { isFailure, count }) => sum + (isFailure ? count : 0), 0);
   return (
     <article className="card stack forum">
@@ -62,7 +63,7 @@ function ForumCard({ forum }: { forum: ForumStatus }): ReactNode {
         <div>
           <h2>
             <a href={`/admin/forums/${id}`}>
-              <bdi>{crawl?.title ?? name}</bdi>
+              <bdi>{title}</bdi>
             </a>
           </h2>
           <p className="meta">
@@ -71,10 +72,10 @@ function ForumCard({ forum }: { forum: ForumStatus }): ReactNode {
             {foreignThreads * 10 > threads && (
               <span className="badge warning">{formatNumber(foreignThreads)} not in English</span>
             )}
-            {crawl?.title && <span>{name}</span>}
+            {title !== name && <span>{name}</span>}
           </p>
         </div>
-        <CrawlActions forum={forum} only={['pause', 'resume', 'recrawl']} />
+        {!forum.isSample && <CrawlActions forum={forum} only={['pause', 'resume', 'recrawl']} />}
       </header>
       {forum.state === 'failed' && <p className="sentence failed">{forum.sentence}</p>}
       <CrawlProgress forum={forum} />

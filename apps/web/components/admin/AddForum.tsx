@@ -38,7 +38,7 @@ export function AddForum({ engines, defaults }: AddForumProps): ReactNode {
         >
           <div className="inline-fields">
             <Field
-              label="Add a forum, a board or a thread"
+              label="Add a forum"
               name="url"
               inputMode="url"
               placeholder="https://forum.example.org"
@@ -48,8 +48,11 @@ export function AddForum({ engines, defaults }: AddForumProps): ReactNode {
             />
             <button className="button primary">Preview</button>
           </div>
+          <p className="hint while-idle">
+            Paste the address of its front page, of one board or of one thread.
+          </p>
           <p className="hint while-busy">Reading robots.txt and a few pages, at a polite pace…</p>
-          <details className="fold">
+          <details className="disclosure">
             <summary>It needs a login, or another engine</summary>
             <div className="fields">
               <CredentialFields />
@@ -77,7 +80,7 @@ interface DecisionProps {
 }
 
 function Decision({ preview, request, defaults }: DecisionProps): ReactNode {
-  const { title, name, forumId, sample } = preview;
+  const { title, name, forumId, sample, boards } = preview;
   return (
     <div className="stack preview">
       <header className="row spread">
@@ -99,9 +102,24 @@ function Decision({ preview, request, defaults }: DecisionProps): ReactNode {
         className="stack"
       >
         {forumId === undefined ? (
-          <div className="fields">
-            <PaceFields settings={defaults} />
-          </div>
+          <>
+            <div className="fields">
+              <PaceFields settings={defaults} />
+            </div>
+            {boards.length > 1 && (
+              <details className="disclosure">
+                <summary>Leave out some of its {boards.length} boards</summary>
+                <div className="fields board-choices">
+                  {boards.map((board) => (
+                    <label key={board} className="check">
+                      <input type="checkbox" name="leftOutBoards" value={board} />
+                      <bdi>{board}</bdi>
+                    </label>
+                  ))}
+                </div>
+              </details>
+            )}
+          </>
         ) : (
           <p className="hint">
             <a href={`/admin/forums/${forumId}`}>{name}</a> is here already. Starting adds this address to it,

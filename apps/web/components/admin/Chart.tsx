@@ -20,11 +20,11 @@ interface ChartProps {
   series: { label: string; points: Point[] }[];
 }
 
-/** Up to three lines over time, drawn on the server. The legend gives the figures in words. */
+/** Up to three lines over time, drawn on the server. The legend gives each one's peak in words. */
 export function Chart({ heading, from, to, series }: ChartProps): ReactNode {
   const summaries = series.map(({ label, points }) => {
     const values = points.flatMap(({ value }) => value ?? []);
-    return { label, last: values.at(-1) ?? 0, peak: Math.max(0, ...values) };
+    return { label, peak: Math.round(Math.max(0, ...values)) };
   });
   const x = scaleLinear([from, to], [0, SIZE]).clamp(true);
   const y = scaleLinear([0, Math.max(2, ...summaries.map(({ peak }) => peak * 1.05))], [SIZE, 0]).nice(3);
@@ -41,10 +41,9 @@ export function Chart({ heading, from, to, series }: ChartProps): ReactNode {
       <figcaption>
         <h3>{heading}</h3>
         <ul>
-          {summaries.map(({ label, last, peak }) => (
+          {summaries.map(({ label, peak }) => (
             <li key={label}>
-              {label} <b>{formatNumber(Math.round(last))}</b>
-              {Math.round(peak) > Math.round(last) && <small> peak {formatNumber(Math.round(peak))}</small>}
+              {label} <small>peak</small> <b>{formatNumber(peak)}</b>
             </li>
           ))}
         </ul>

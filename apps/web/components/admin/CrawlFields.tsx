@@ -39,6 +39,7 @@ export function PaceFields({ settings }: { settings: CrawlSettings }): ReactNode
   );
 }
 
+/** The value is no password field, or a browser would fill in the admin's own password and so send it to the forum. */
 export function CredentialFields({ header = 'Cookie', isRequired = false }): ReactNode {
   return (
     <>
@@ -53,8 +54,8 @@ export function CredentialFields({ header = 'Cookie', isRequired = false }): Rea
         label="Its value"
         hint="Copy it from a request in your browser’s developer tools."
         name="credential"
-        type="password"
-        autoComplete="new-password"
+        autoComplete="off"
+        spellCheck={false}
         required={isRequired}
       />
     </>

@@ -36,7 +36,7 @@ export function Findings({
       <dd>
         {robots.sentence}
         {robots.text.trim() && (
-          <details className="fold">
+          <details className="disclosure">
             <summary>Read the file</summary>
             <pre className="robots" tabIndex={0}>
               {robots.text}
@@ -66,7 +66,7 @@ export function SampleThread({ sample: { url, title, category, posts } }: { samp
       </header>
       {list(0, POSTS_UNFOLDED)}
       {posts.length > POSTS_UNFOLDED && (
-        <details className="fold">
+        <details className="disclosure">
           <summary>{countOf(posts.length - POSTS_UNFOLDED, 'more reply', 'more replies')}</summary>
           {list(POSTS_UNFOLDED)}
         </details>

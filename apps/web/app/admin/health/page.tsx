@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { SPANS, spanSchema, type Health, type History, type Sample } from '#core/api/health';
+import { SAMPLE_SECONDS, SPANS, spanSchema, type Health, type History, type Sample } from '#core/api/health';
 import { describeHealth } from '#core/healthWords';
 import { AdminShell } from '../../../components/admin/AdminShell';
 import { Chart, type Point } from '../../../components/admin/Chart';
@@ -101,7 +101,11 @@ function Charts({ history: { samples, stepSeconds } }: { history: History }): Re
       return goesOn ? [{ at, value }] : [{ at, value }, { at: at + stepMs, value }, { at: at + stepMs }];
     }),
   });
-  const perMinute = (count: number): number => (count * 60) / stepSeconds;
+  // The last step is still filling. Each sample in it counts the work of the interval before.
+  const secondsIn = ({ at }: Sample): number =>
+    Math.min(stepSeconds, SAMPLE_SECONDS * Math.ceil((to - at + 1) / 1000 / SAMPLE_SECONDS));
+  const perMinute = (work: keyof Health['done']) => (sample: Sample) =>
+    (sample[work] * 60) / secondsIn(sample);
   const charts = {
     Waiting: [
       line('To fetch', ({ toFetch }) => toFetch),
@@ -109,9 +113,9 @@ function Charts({ history: { samples, stepSeconds } }: { history: History }): Re
       line('To index', ({ toIndex }) => toIndex),
     ],
     'Done a minute': [
-      line('Fetched', ({ fetched }) => perMinute(fetched)),
-      line('Labelled', ({ labelled }) => perMinute(labelled)),
-      line('Indexed', ({ indexed }) => perMinute(indexed)),
+      line('Fetched', perMinute('fetched')),
+      line('Labelled', perMinute('labelled')),
+      line('Indexed', perMinute('indexed')),
     ],
     'In the index': [line('Threads', ({ threads }) => threads), line('Answers', ({ answers }) => answers)],
     Workers: [line('Running', ({ workers }) => workers), line('Problems', ({ problems }) => problems)],
