@@ -1,19 +1,13 @@
 import { existsSync } from 'node:fs';
 import { describe, it } from 'vitest';
-import which from 'which';
 import { packagePath } from '#core/paths';
+import { findProgram } from './programs';
 
 export function sharedPath(...segments: string[]) {
   return packagePath('..', 'shared', ...segments);
 }
 
-/** A program on PATH, or among those that `npm test` fetched. */
-export function findProgram(name: string) {
-  return (
-    which.sync(name, { nothrow: true }) ??
-    which.sync(packagePath('.tools/servers/bin', name), { nothrow: true })
-  );
-}
+export { findProgram };
 
 const NEEDS = {
   shared: { met: () => existsSync(sharedPath('data')), remedy: 'put the evaluation data in ../shared' },
