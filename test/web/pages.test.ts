@@ -157,6 +157,15 @@ describeNeeding(['chromium'], 'the site in a browser', () => {
     expect(await page.locator(':focus').innerText()).toContain('4 other replies');
   });
 
+  it('folds a long question so that the fix is in view', async () => {
+    const { page } = await open({ javaScriptEnabled: false });
+    await page.goto(`/search?q=${marathon.url}`);
+    const top = async () => (await page.locator('.pinned').boundingBox())!.y;
+    expect(await top()).toBeLessThan(page.viewportSize()!.height);
+    await page.getByText('Show the whole question').click();
+    expect(await top()).toBeGreaterThan(page.viewportSize()!.height);
+  });
+
   it('copies a code block', async () => {
     const { page } = await open({ permissions: ['clipboard-read', 'clipboard-write'] });
     await visit(page, printerPath);

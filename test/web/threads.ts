@@ -73,7 +73,7 @@ export const marathon = thread(
   'kitchen.example',
   'marathon',
   'Sourdough never rises',
-  'My sourdough stays flat.',
+  'My sourdough stays flat.\n'.repeat(40),
   Array.from({ length: 250 }, (_, index) =>
     index === 230
       ? reply('fix', 'jo', 'solution', 'Keep the sourdough starter warmer.', { replyTo: 'r199' })

@@ -73,11 +73,14 @@ function codeBlock(content: Markup): Markup {
   return markup`<figure class="code"><button type="button" class="copy needs-script">Copy</button><pre tabindex="0">${content}</pre></figure>`;
 }
 
+/** An empty line, or the end of a long line of prose. */
+const PARAGRAPH_BREAK = /\r?\n\r?\n|\n(?<=.{80}[.!?]\r?\n)/;
+
 /** Plain text, with the code fences, backticks and addresses that people type into it. */
 function fromText(text: string): Markup[] {
   return text.split(/^ {0,3}```[\w+#-]* *\r?$/m).flatMap((part, index) => {
     if (index % 2 === 1) return codeBlock(markup`${part.replace(/^\n|\n$/g, '')}`);
-    const paragraphs = part.split(/\r?\n\r?\n/).filter((paragraph) => paragraph.trim() !== '');
+    const paragraphs = part.split(PARAGRAPH_BREAK).filter((paragraph) => paragraph.trim() !== '');
     return paragraphs.map(
       (paragraph) => markup`<p class="plain">${fromLine(paragraph.replace(/^[\r\n]+/, '').trimEnd())}</p>`,
     );

@@ -13,20 +13,24 @@ interface ResultsProps {
 }
 
 export function Results({ request, response, isEmbedded }: ResultsProps): ReactNode {
-  const { results, unanswered, total, page, pageCount, didYouMean } = response;
+  const { results, unanswered, total, page, pageCount, didYouMean, notices } = response;
   return (
     <>
-      {response.notices.map((notice) => (
-        <Notice key={notice}>{notice}</Notice>
-      ))}
-      {didYouMean && (
-        <p className="did-you-mean">
-          Did you mean{' '}
-          <a href={searchPath({ ...request, q: didYouMean, page: 1, limit: undefined })}>
-            {shorten(didYouMean, 160)}
-          </a>
-          ?
-        </p>
+      {(didYouMean ?? notices.length > 0) && (
+        <div className="query-notes">
+          {didYouMean && (
+            <p className="did-you-mean">
+              Did you mean{' '}
+              <a href={searchPath({ ...request, q: didYouMean, page: 1, limit: undefined })}>
+                {shorten(didYouMean, 160)}
+              </a>
+              ?
+            </p>
+          )}
+          {notices.map((notice) => (
+            <p key={notice}>{notice}</p>
+          ))}
+        </div>
       )}
       {results.length === 0 ? (
         <NoResults request={request} response={response} isEmbedded={isEmbedded} />
@@ -42,8 +46,7 @@ export function Results({ request, response, isEmbedded }: ResultsProps): ReactN
           </div>
           {response.isWeak && (
             <Notice tone="warning">
-              <strong>These matches are weak.</strong> No thread covers much of your search, so they may be
-              about something else.
+              <strong>These matches are weak.</strong> No thread covers much of your search.
             </Notice>
           )}
           <ResultList results={results} />

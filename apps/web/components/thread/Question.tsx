@@ -44,7 +44,8 @@ export function Question({ thread }: { thread: ThreadView }): ReactNode {
         {isLong && (
           <label className="unfold">
             <input type="checkbox" className="visually-hidden" />
-            Show the whole question
+            <span>Show the whole question</span>
+            <span>Show less</span>
           </label>
         )}
         <PostControls thread={thread} post={question} />

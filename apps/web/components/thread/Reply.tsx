@@ -10,6 +10,8 @@ import { Post } from './Post';
 import { ReplyActions } from './ReplyActions';
 
 const REFERENCES_SHOWN = 5;
+/** A guess is never rounded up to certainty. */
+const SUREST = 0.99;
 
 export function Reply({ post, reading }: { post: PostView; reading: Reading }): ReactNode {
   const { thread, layout } = reading;
@@ -63,7 +65,7 @@ function Standing({ post }: { post: PostView }): ReactNode {
       className="badge accent"
       title={post.judge === 'model' ? 'How sure the model is that this is an answer' : undefined}
     >
-      Answer{post.judge === 'model' && ` · ${formatPercent(post.answerProbability)}`}
+      Answer{post.judge === 'model' && ` · ${formatPercent(Math.min(post.answerProbability, SUREST))}`}
     </span>
   );
 }

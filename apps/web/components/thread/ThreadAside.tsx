@@ -14,16 +14,22 @@ export function ThreadAside({ thread, layout }: { thread: ThreadView; layout: Th
         <section className="core-sample">
           <h2 className="eyebrow">As it was posted</h2>
           <ol>
-            {layersOf(thread).map(({ post, label, places }) => (
+            {layersOf(thread).map(([post, ...rest]) => (
               <li key={post.id}>
-                <a
-                  className={post.isAnswer ? `answer ${post.badge ?? ''}` : ''}
-                  href={layout.hrefOf(post.id)}
-                >
-                  <small>{places}</small>
-                  <span>{label}</span>
-                  {post.isAnswer && <bdi>{authorName(post.author)}</bdi>}
-                </a>
+                {rest.length > 0 ? (
+                  <a href={threadPath(thread.threadId, post.id, { order: 'posted' })}>
+                    <span>{countOf(rest.length + 1, 'reply', 'replies')}</span>
+                  </a>
+                ) : (
+                  <a
+                    className={post.isAnswer ? `answer ${post.badge ?? ''}` : ''}
+                    href={layout.hrefOf(post.id)}
+                  >
+                    <span>{labelOf(post)}</span>
+                    {post.isAnswer && <bdi>{authorName(post.author)}</bdi>}
+                    <small>#{post.position}</small>
+                  </a>
+                )}
               </li>
             ))}
           </ol>
@@ -51,29 +57,19 @@ export function ThreadAside({ thread, layout }: { thread: ThreadView; layout: Th
   );
 }
 
-interface Layer {
-  /** The first post of the layer. */
-  post: PostView;
-  label: string;
-  places: string;
-}
+type Layer = [PostView, ...PostView[]];
 
 /** The replies in posting order. In a long thread the best few stand alone, and each stretch between them is one layer. */
 function layersOf({ replies }: ThreadView): Layer[] {
   const best = replies.filter(({ isAnswer }) => isAnswer).slice(0, MAX_LAYERS / 2 - 1);
   const standsAlone = (post: PostView): boolean => replies.length <= MAX_LAYERS || best.includes(post);
-  const runs: [PostView, ...PostView[]][] = [];
+  const runs: Layer[] = [];
   for (const post of replies.toSorted((a, b) => a.position - b.position)) {
     const run = runs.at(-1);
     if (run && !standsAlone(run[0]) && !standsAlone(post)) run.push(post);
     else runs.push([post]);
   }
-  return runs.map(([post, ...rest]) => {
-    const last = rest.at(-1);
-    if (!last) return { post, label: labelOf(post), places: String(post.position) };
-    const label = countOf(rest.length + 1, 'reply', 'replies');
-    return { post: { ...post, isAnswer: false }, label, places: `${post.position}–${last.position}` };
-  });
+  return runs;
 }
 
 function labelOf(post: PostView): string {
