@@ -1,75 +1,74 @@
-import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
 import { pipeline, Readable } from 'node:stream';
-import gunzipMaybe from 'gunzip-maybe';
 import type { z } from 'zod';
-import { codeOf, isUnburyError, messageOf, UnburyError } from './errors';
+import { isUnburyError, messageOf, UnburyError } from './errors';
+import { decoderFor, linesOf, nameOf, peek, readBytes, textOf, type Bytes } from './files';
 
-/** The bytes of a file, or of standard input for `-`, unzipped if they are gzipped. */
-export async function* readBytes(file: string, onRead?: (bytes: number) => void): AsyncGenerator<Buffer> {
-  const source: Readable = file === '-' ? process.stdin : createReadStream(file);
-  // The pipeline passes its error on to its last stream, where reading meets it.
-  const bytes = pipeline(source, gunzipMaybe(), () => undefined);
-  if (onRead) source.on('data', (chunk: Buffer) => onRead(chunk.length));
-  try {
-    yield* new Readable().wrap(bytes) as AsyncIterable<Buffer>;
-  } catch (error) {
-    throw unreadable(file, error);
-  }
+export interface JsonRecord {
+  value: unknown;
+  /** Such as "threads.jsonl, line 3". */
+  place: string;
 }
 
-/** Streams a JSON Lines file through a schema. A bad line stops it with the file, the line and the cause. */
-export async function* readJsonLines<Value>(
-  file: string,
-  schema: z.ZodType<Value>,
-  onRead?: (bytes: number) => void,
-): AsyncGenerator<Value> {
+/** Streams a file's records through a schema. A bad one stops it with the file, the line and the cause. */
+export async function* readJsonLines<Value>(file: string, schema: z.ZodType<Value>): AsyncGenerator<Value> {
+  for await (const record of jsonRecordsOf(readBytes(file), nameOf(file))) yield parseRecord(record, schema);
+}
+
+/** The objects of JSON Lines, of one JSON array, or of indented objects one after another, as `jq` prints them. */
+export async function* jsonRecordsOf(source: Bytes, name: string): AsyncGenerator<JsonRecord> {
+  const { head, bytes } = await peek(source);
+  const start = decoderFor(head).decode(head).trimStart();
+  const text = textOf(bytes, name);
+  if (/^(\[|\{\s*[\r\n])/.test(start)) return yield* itemsOf(text, name, start.startsWith('['));
   let lineNumber = 0;
-  for await (const line of createInterface({
-    input: Readable.from(readBytes(file, onRead)),
-    crlfDelay: Infinity,
-  })) {
-    lineNumber++;
-    // Trimming also removes a byte-order mark.
+  for await (const line of linesOf(text, name)) {
+    const place = `${name}, line ${++lineNumber}`;
+    // Trimming also removes the byte-order marks within files that were joined.
     const json = line.trim();
-    if (json) yield parseLine(json, schema, `${nameOf(file)}, line ${lineNumber}`);
+    if (json) yield { value: parseJson(json, place), place };
   }
 }
 
-function parseLine<Value>(json: string, schema: z.ZodType<Value>, place: string): Value {
-  let value: unknown;
+async function* itemsOf(
+  text: AsyncIterable<string>,
+  name: string,
+  isArray: boolean,
+): AsyncGenerator<JsonRecord> {
+  const streamer = isArray
+    ? await import('stream-json/streamers/stream-array.js')
+    : await import('stream-json/streamers/stream-values.js');
+  const items = pipeline(Readable.from(text), streamer.default.withParserAsStream(), () => undefined);
+  let count = 0;
   try {
-    value = JSON.parse(json);
+    for await (const { value } of items as AsyncIterable<{ value: unknown }>)
+      yield { value, place: `${name}, item ${++count}` };
+  } catch (error) {
+    if (isUnburyError(error)) throw error;
+    throw new UnburyError(
+      'invalid',
+      `${name} is not JSON at or after item ${count + 1} (${messageOf(error)}); correct it and run again.`,
+    );
+  }
+}
+
+function parseJson(json: string, place: string): unknown {
+  try {
+    return JSON.parse(json);
   } catch (error) {
     throw new UnburyError(
       'invalid',
       `${place} is not JSON (${messageOf(error)}); put one whole object on each line.`,
     );
   }
+}
+
+export function parseRecord<Value>({ value, place }: JsonRecord, schema: z.ZodType<Value>): Value {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  const field = issue?.path.join('.') || 'the line';
+  const field = issue?.path.join('.') || 'the record';
   throw new UnburyError(
     'invalid',
     `${place}: ${field} is wrong (${issue?.message}); correct it and run again.`,
   );
-}
-
-function nameOf(file: string): string {
-  return file === '-' ? 'Standard input' : file;
-}
-
-const READ_FAILURES: Record<string, string> = {
-  ENOENT: 'does not exist; check the path',
-  EISDIR: 'is a folder; name a file in it',
-  EACCES: 'may not be read by this user; check its permissions',
-  Z_BUF_ERROR: 'is a gzip file that ends too soon; copy or download it again',
-  Z_DATA_ERROR: 'is a damaged gzip file; copy or download it again',
-};
-
-function unreadable(file: string, error: unknown): UnburyError {
-  if (isUnburyError(error)) return error;
-  const cause = READ_FAILURES[codeOf(error) ?? ''] ?? `cannot be read (${messageOf(error)}); check the file`;
-  return new UnburyError('invalid', `${nameOf(file)} ${cause}.`, { cause: error });
 }

@@ -1,48 +1,52 @@
 import { z } from 'zod';
+import { readTime } from './times';
 import { readJsonLines } from './jsonLines';
 import { madePostId } from './postId';
 import { KINDS, LABELS, VERDICTS, type Post, type Thread } from './thread';
 
 /** Exporters write a missing value as `null` or an empty string as often as they leave it out. */
-function optional<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> {
+export function optional<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> {
   return z
     .preprocess((value) => (value === null || value === '' ? undefined : value), schema.optional())
     .optional();
 }
 
-const name = z.union([z.string(), z.int().transform(String)], 'expected text or a whole number');
+export const nameSchema = z.union([z.string(), z.int().transform(String)], 'expected text or a whole number');
 const probability = z.number().min(0).max(1);
-const webAddress = z.url({ protocol: /^https?$/, error: 'expected an http or https address' });
+export const webAddressSchema = z.url({ protocol: /^https?$/, error: 'expected an http or https address' });
 
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|UTC|[+-]\d\d:?\d\d)?)?$/i;
+export const timeSchema = z
+  .union([z.string(), z.number()], 'expected a time')
+  .transform((spelling, context) => {
+    const time = readTime(spelling);
+    if (timeSchema) return time;
+    const shown = JSON.stringify(String(spelling).slice(0, 40));
+    context.addIssue(`${shown} is no time, or could be either of two: write it like 2024-03-01T09:30:00Z`);
+    return z.NEVER;
+  });
 
-/** A time that names no zone is taken as UTC, so that a file means the same on every machine. */
-const time = z.string().transform((text, context) => {
-  const [, day, clock = '00:00', zone = 'Z'] = ISO_TIME.exec(text.trim()) ?? [];
-  const moment = new Date(`${day}T${clock}${zone.toUpperCase().replace('UTC', 'Z')}`);
-  if (z.iso.date().safeParse(day).success && !Number.isNaN(moment.getTime())) {
-    return moment.toISOString().replace('.000Z', 'Z');
-  }
-  context.addIssue(`expected a time such as 2024-03-01T09:30:00Z, not ${JSON.stringify(text.slice(0, 40))}`);
-  return z.NEVER;
-});
+/** Databases and spreadsheets have their own words for true and false. */
+const flag = z.union(
+  [z.boolean(), z.literal([0, 1]).transform(Boolean), z.stringbool()],
+  'expected true or false',
+);
 
 const postSchema: z.ZodType<Post> = z
   .object({
-    id: optional(name),
-    author: optional(name),
-    createdAt: optional(time),
+    id: optional(nameSchema),
+    author: optional(nameSchema),
+    createdAt: optional(timeSchema),
     text: z.string(),
-    url: optional(webAddress),
+    url: optional(webAddressSchema),
     html: optional(z.string()),
-    quotes: optional(z.array(z.object({ author: optional(name), text: z.string() }))),
-    replyTo: optional(name),
-    accepted: optional(z.boolean()),
+    quotes: optional(z.array(z.object({ author: optional(nameSchema), text: z.string() }))),
+    replyTo: optional(nameSchema),
+    accepted: optional(flag),
     label: optional(z.enum(LABELS)),
     kind: optional(z.enum(KINDS)),
-    agreed: optional(z.boolean()),
+    agreed: optional(flag),
     verdict: optional(z.enum(VERDICTS)),
-    authorHidden: optional(z.boolean()),
+    authorHidden: optional(flag),
     prediction: optional(
       z.object({ answer: probability, solution: probability, kind: z.enum(KINDS), isAnswer: z.boolean() }),
     ),
@@ -55,18 +59,18 @@ const postSchema: z.ZodType<Post> = z
 
 export const threadSchema: z.ZodType<Thread> = z
   .object({
-    url: webAddress,
+    url: webAddressSchema,
     forum: optional(z.string().trim()),
-    title: name,
-    category: optional(name),
-    tags: optional(z.array(name)),
-    private: optional(z.boolean()),
-    hidden: optional(z.boolean()),
+    title: nameSchema,
+    category: optional(nameSchema),
+    tags: optional(z.array(nameSchema)),
+    private: optional(flag),
+    hidden: optional(flag),
     posts: z.array(postSchema).min(1, 'expected at least the question'),
   })
   .transform(({ url, forum, ...rest }) => ({ url, forum: forum || new URL(url).host, ...rest }));
 
 /** Streams the threads of a file in the thread format, which may be gzipped or `-`. */
-export function readThreads(file: string, onRead?: (bytes: number) => void): AsyncGenerator<Thread> {
-  return readJsonLines(file, threadSchema, onRead);
+export function readThreads(file: string): AsyncGenerator<Thread> {
+  return readJsonLines(file, threadSchema);
 }

@@ -13,6 +13,7 @@ import { createTakedownSearchService, type TakedownSearchService } from './taked
 import { createSiteService, type SiteService } from './site';
 import { createThreadsService, type ThreadsService } from './threads';
 import { createTransferService, type TransferService } from './transfer';
+import { createUploadsService, type UploadsService } from './uploads';
 import { createVotesService, type VotesService } from './votes';
 
 /** Every use case, as the site gets them. A service that holds threads or timers has a `close` method. */
@@ -31,6 +32,7 @@ export interface Services {
   health: HealthService;
   site: SiteService;
   transfer: TransferService;
+  uploads: UploadsService;
   votes: VotesService;
 }
 
@@ -51,6 +53,7 @@ export function createServices(context: ServiceContext): Services {
     health: createHealthService(context),
     site: createSiteService(context),
     transfer: createTransferService(context),
+    uploads: createUploadsService(context),
     votes: createVotesService(context),
   };
 }

@@ -1,40 +1,79 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import type { Post, Thread } from '#core/thread';
+import type { ExportRequest, ImportOptions } from '#core/api/transfer';
+import { UnburyError } from '#core/errors';
+import type { ReportProgress } from '#core/progress';
+import type { Thread } from '#core/thread';
 import { requireRole, type Viewer } from '#core/viewer';
-import { ensureForum } from '#store/forums';
-import { setAuthorHidden, setThreadHidden } from '#store/hiding';
-import { readThread, threadIdsAfter, type StoredPost, type StoredThread } from '#store/readThread';
-import { saveThread, type Saved } from '#store/saveThread';
-import type { Store } from '#store/store';
+import type { Saved } from '#store/saveThread';
 import type { ServiceContext } from './context';
+import { exportText, storedThreads, toThreadFormat } from './export';
+import type { ImportedThread } from './import/format';
+import { storeThread } from './import/storeThread';
 
 /** Large enough that commits cost little, small enough that other writers do not wait long. */
 const POSTS_PER_TRANSACTION = 1000;
-const THREADS_PER_READ = 200;
 
 export type ImportCounts = Record<Saved['change'], number>;
 
+/** If a source fails, the whole threads that came before the failure are stored. Importing it again changes nothing. */
 export interface TransferService {
-  /** If the source fails, what came before the failure is stored. Importing it again changes nothing. */
-  importThreads(viewer: Viewer, threads: AsyncIterable<Thread> | Iterable<Thread>): Promise<ImportCounts>;
+  /** Takes files, folders and zips of any format that Unbury reads, and says in a sentence or two what it did. */
+  importFiles(
+    viewer: Viewer,
+    paths: readonly string[],
+    options: ImportOptions,
+    report: ReportProgress,
+  ): Promise<string>;
+  importThreads(
+    viewer: Viewer,
+    threads: AsyncIterable<ImportedThread> | Iterable<ImportedThread>,
+    options?: ImportOptions,
+  ): Promise<ImportCounts>;
   exportThreads(viewer: Viewer): Generator<Thread>;
+  exportText(viewer: Viewer, request: ExportRequest): Iterable<string>;
 }
 
 export function createTransferService({ store, pipeline }: ServiceContext): TransferService {
-  return {
-    async importThreads(viewer, threads) {
+  const service: TransferService = {
+    async importFiles(viewer, paths, options, report) {
+      requireRole(viewer, 'admin');
+      const { readFiles } = await import('./import/readFiles');
+      const skipped: Record<string, number> = {};
+      const { added, changed, unchanged } = await service.importThreads(
+        viewer,
+        readFiles(paths, options, skipped, report),
+        options,
+      );
+      const total = added + changed + unchanged;
+      const passedOver = Object.entries(skipped)
+        .map(([what, count]) => `${what}: ${count}`)
+        .join(', ');
+      if (total === 0 && passedOver)
+        throw new UnburyError(
+          'invalid',
+          `No thread was found (${passedOver}); check that this is a forum’s content.`,
+        );
+      const imported = `Imported ${total} ${total === 1 ? 'thread' : 'threads'}: ${added} new, ${changed} changed, ${unchanged} unchanged.`;
+      return passedOver ? `${imported} Passed over ${passedOver}.` : imported;
+    },
+
+    async importThreads(viewer, threads, options = {}) {
       requireRole(viewer, 'admin');
       const counts: ImportCounts = { added: 0, changed: 0, unchanged: 0 };
-      const batch: Thread[] = [];
+      const batch: ImportedThread[] = [];
       let posts = 0;
       const save = (): void => {
-        store.transaction(() => batch.splice(0).forEach((thread) => counts[importThread(store, thread)]++));
+        store.transaction(() => batch.splice(0).forEach((thread) => counts[storeThread(store, thread)]++));
         posts = 0;
         pipeline.wake();
       };
       try {
         for await (const thread of threads) {
-          batch.push(await withCleanHtml(thread));
+          batch.push({
+            ...(await withCleanHtml(thread)),
+            forum: options.forum ?? thread.forum,
+            private: options.private || thread.private,
+          });
           posts += thread.posts.length;
           if (posts < POSTS_PER_TRANSACTION) continue;
           save();
@@ -48,55 +87,22 @@ export function createTransferService({ store, pipeline }: ServiceContext): Tran
 
     *exportThreads(viewer) {
       requireRole(viewer, 'admin');
-      for (let ids = threadIdsAfter(store, 0, THREADS_PER_READ); ids.length > 0;) {
-        for (const id of ids) {
-          const thread = readThread(store, viewer, id);
-          if (thread) yield toThreadFormat(thread);
-        }
-        ids = threadIdsAfter(store, Math.max(...ids), THREADS_PER_READ);
-      }
+      for (const thread of storedThreads(store, viewer)) yield toThreadFormat(thread);
+    },
+
+    exportText(viewer, request) {
+      requireRole(viewer, 'admin');
+      return exportText(store, viewer, request);
     },
   };
+  return service;
 }
 
-async function withCleanHtml(thread: Thread): Promise<Thread> {
+async function withCleanHtml(thread: ImportedThread): Promise<ImportedThread> {
   if (!thread.posts.some(({ html }) => html)) return thread;
   const { cleanHtml } = await import('#crawler/read/cleanHtml');
   const posts = thread.posts.map((post) =>
     post.html ? { ...post, html: cleanHtml(post.html, thread.url) } : post,
   );
   return { ...thread, posts };
-}
-
-/** A file can make a thread private or hidden, but never shows what is stored as either. */
-function importThread(store: Store, thread: Thread): Saved['change'] {
-  const forumId = ensureForum(store, thread.forum);
-  const { id, change } = saveThread(store, thread, { forumId, isPrivate: thread.private || undefined });
-  if (thread.hidden) setThreadHidden(store, id, true);
-  for (const { author, authorHidden } of thread.posts) {
-    if (authorHidden && author) setAuthorHidden(store, forumId, author, true);
-  }
-  return change;
-}
-
-function toThreadFormat({
-  url,
-  forum,
-  title,
-  category,
-  tags,
-  audience,
-  isHidden,
-  posts,
-}: StoredThread): Thread {
-  return {
-    ...{ url, forum, title, category, tags },
-    private: audience === 'admins' || undefined,
-    hidden: isHidden || undefined,
-    posts: posts.map(toPostFormat),
-  };
-}
-
-function toPostFormat({ rowId, judgment, isHidden, isAuthorHidden, ...post }: StoredPost): Post {
-  return { ...post, authorHidden: isAuthorHidden || undefined };
 }

@@ -48,8 +48,13 @@ const RULES: Rule[] = [
 /**
  * Gives each incoming post the id under which it is already stored, so that verdicts, votes and takedowns stay with it.
  * Ids differ when a post without a forum id was edited, or when another reader has read the same page.
+ * When only a part of the thread comes in, a stored post may simply be in the other part, so only equal posts match.
  */
-export function withStoredIds(incoming: readonly Post[], stored: readonly Identity[]): Post[] {
+export function withStoredIds(
+  incoming: readonly Post[],
+  stored: readonly Identity[],
+  { isPartial = false } = {},
+): Post[] {
   const posts = withDistinctIds(incoming);
   const incomingIds = new Set(posts.map(({ id }) => id));
   const storedIds = new Set(stored.map(({ id }) => id));
@@ -57,7 +62,7 @@ export function withStoredIds(incoming: readonly Post[], stored: readonly Identi
   if (unclaimed.size === 0) return posts;
 
   const renamed = new Map<string, string>();
-  for (const { sameIn, andIf } of RULES) {
+  for (const { sameIn, andIf } of isPartial ? RULES.slice(0, 1) : RULES) {
     const groups = new Map<string, Identity[]>();
     for (const old of unclaimed) {
       const key = JSON.stringify(sameIn(old));

@@ -18,3 +18,8 @@ export function seconds(text: string): number {
   if (/^\d*\.?\d+$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a number of seconds, such as 0.5.');
 }
+
+export function webAddress(text: string): string {
+  if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return text;
+  throw new InvalidArgumentError('Give a whole address, such as https://forum.example/t/1.');
+}

@@ -1,8 +1,12 @@
 import { once } from 'node:events';
 
-/** Prints a line of results, and waits while the reader of standard output is behind. */
-export async function printLine(line: string): Promise<void> {
-  if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain');
+/** Prints results, and waits while the reader of standard output is behind. */
+export async function print(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+}
+
+export function printLine(line: string): Promise<void> {
+  return print(`${line}\n`);
 }
 
 export function printJson(value: unknown): Promise<void> {

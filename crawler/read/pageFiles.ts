@@ -1,7 +1,8 @@
 /** Saved pages on disk, for `unbury extract`. */
 import { z } from 'zod';
 import { isUnburyError, UnburyError } from '#core/errors';
-import { readBytes, readJsonLines } from '#core/jsonLines';
+import { readBytes } from '#core/files';
+import { readJsonLines } from '#core/jsonLines';
 import type { Thread } from '#core/thread';
 import { engineNamed, ENGINES, type Engine } from './index';
 import { readSavedPage } from './savedPage';

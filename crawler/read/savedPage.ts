@@ -20,7 +20,7 @@ export function readSavedPage(fetched: Fetched, engine?: Engine | 'generic'): Th
   };
 }
 
-function readAny(page: Page, engine: Engine | undefined): ThreadPage | undefined {
+export function readAny(page: Page, engine: Engine | undefined): ThreadPage | undefined {
   if (engine || page.json === undefined) return readThread(page, engine ?? detectEngine(page));
   // An API's answer has no markup to detect an engine by, but only one engine can read it.
   return ENGINES.map((other) => readThread(page, other)).find((thread) => thread?.posts.length);

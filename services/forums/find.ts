@@ -26,9 +26,13 @@ export function crawlStartedAt(store: Store, url: URL): Crawl | undefined {
 }
 
 /** The host, with the folder if the forum lives in one. */
-export function nameOf({ profile }: Pick<Probed, 'profile'>): string {
-  const { host, pathname } = new URL(profile.root);
+export function forumNameOf(root: string): string {
+  const { host, pathname } = new URL(root);
   return host + pathname.slice(0, -1);
+}
+
+export function nameOf({ profile }: Pick<Probed, 'profile'>): string {
+  return forumNameOf(profile.root);
 }
 
 /** The stored forum that a probed address belongs to. */

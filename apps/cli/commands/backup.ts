@@ -38,7 +38,7 @@ export function addBackupCommands(program: Command): void {
     .action(async (file: string, _options: unknown, command: Command) => {
       const [{ restoreSnapshot }, { readBytes }] = await Promise.all([
         import('#store/backup'),
-        import('#core/jsonLines'),
+        import('#core/files'),
       ]);
       const folder = await dataFolderOf(command);
       await restoreSnapshot(readBytes(file), folder);

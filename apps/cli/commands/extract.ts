@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { UnburyError } from '#core/errors';
+import { webAddress } from '../arguments';
 import { printJson, tell } from '../output';
 
 interface ExtractOptions {
@@ -20,11 +21,6 @@ export function addExtractCommand(program: Command): void {
     .option('--list <file>', 'read many pages, named by {"file","url","charset"?} lines')
     .option('--engine <name>', 'read with this engine, or "generic", instead of detecting one')
     .action(extract);
-}
-
-function webAddress(text: string): string {
-  if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return text;
-  throw new InvalidArgumentError('Give a whole address, such as https://forum.example/t/1.');
 }
 
 async function extract(

@@ -40,10 +40,10 @@ export function threadPath(
   return postId === undefined ? path : path + postFragment(postId);
 }
 
-/** The address if it is one that a link may lead to: `javascript:` and the like are not. */
+/** The address if it is one that a link may lead to: `javascript:` is not, nor the stand-in that imported mail has. */
 export function webAddress(address: string | undefined): string | undefined {
   const url = URL.parse(address ?? '');
-  return url && /^https?:$/.test(url.protocol) ? url.href : undefined;
+  return url && /^https?:$/.test(url.protocol) && !url.hostname.endsWith('.invalid') ? url.href : undefined;
 }
 
 /** The path if it stays on this site, for a redirect that a request has asked for. */
