@@ -16,6 +16,7 @@ import { addWorkerCommand } from './commands/worker';
 import { addLabelCommand } from './commands/label';
 import { addTrainCommand } from './commands/train';
 import { addEvaluateCommand } from './commands/evaluate';
+import { addPreferencesCommand } from './commands/preferences';
 import { tell } from './output';
 
 const EXIT_FAILED = 1;
@@ -33,6 +34,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addExtractCommand,
   addTrainCommand,
   addEvaluateCommand,
+  addPreferencesCommand,
   addWorkerCommand,
   addStatusCommand,
   addUsersCommand,

@@ -1,0 +1,58 @@
+import type { Random } from '../random';
+
+/** Rows of equal length. */
+export type Matrix = Float32Array[];
+
+/** Values up to `spread` either side of zero. */
+export function randomMatrix(rows: number, columns: number, spread: number, random: Random): Matrix {
+  return Array.from({ length: rows }, () => new Float32Array(columns).map(() => (2 * random() - 1) * spread));
+}
+
+export function zerosLike(matrix: Matrix): Matrix {
+  return matrix.map((row) => new Float32Array(row.length));
+}
+
+/** Over the length of `a`. Training spends its time here and in `addScaled`, and four at once is twice as fast. */
+export function dotProduct(a: Float32Array, b: Float32Array): number {
+  const { length } = a;
+  let total = 0;
+  let at = 0;
+  for (; at + 3 < length; at += 4)
+    total += a[at]! * b[at]! + a[at + 1]! * b[at + 1]! + (a[at + 2]! * b[at + 2]! + a[at + 3]! * b[at + 3]!);
+  for (; at < length; at++) total += a[at]! * b[at]!;
+  return total;
+}
+
+/** Adds a multiple of `vector` to the start of `target`. */
+export function addScaled(target: Float32Array, vector: Float32Array, factor: number): void {
+  const { length } = vector;
+  let at = 0;
+  for (; at + 3 < length; at += 4) {
+    target[at]! += factor * vector[at]!;
+    target[at + 1]! += factor * vector[at + 1]!;
+    target[at + 2]! += factor * vector[at + 2]!;
+    target[at + 3]! += factor * vector[at + 3]!;
+  }
+  for (; at < length; at++) target[at]! += factor * vector[at]!;
+}
+
+export function meanOf(vectors: Matrix): Float32Array {
+  const mean = new Float32Array(vectors[0]?.length ?? 0);
+  for (const vector of vectors) addScaled(mean, vector, 1 / vectors.length);
+  return mean;
+}
+
+/** Turns scores, in place, into how far the softmax over them falls short of the pick: the log-likelihood's slope. */
+export function toShortfalls(scores: number[], picked: number): number[] {
+  let largest = -Infinity;
+  for (const score of scores) largest = Math.max(largest, score);
+  let total = 0;
+  for (let at = 0; at < scores.length; at++) total += scores[at] = Math.exp(scores[at]! - largest);
+  for (let at = 0; at < scores.length; at++) scores[at] = Number(at === picked) - scores[at]! / total;
+  return scores;
+}
+
+/** The first of equals. */
+export function indexOfLargest(scores: readonly number[]): number {
+  return scores.reduce((best, score, index) => (score > scores[best]! ? index : best), 0);
+}
