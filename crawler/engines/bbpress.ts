@@ -57,6 +57,7 @@ export const bbpress = markupEngine({
   post: {
     box: 'div.type-reply, div.type-topic, li.type-reply',
     body: '.bbp-reply-content, .bbp-topic-content',
+    opening: '.type-topic',
     id: (box) => /\bpost-(\d+)/.exec(`${box.attribs.class} ${box.attribs.id}`)?.[1],
     author: ['.bbp-author-name', '.bbp-reply-author a', '.bbp-reply-author'],
     date: dateOf,

@@ -57,6 +57,8 @@ export interface ThreadPage {
   boardKey?: string;
   tags?: string[];
   posts: Post[];
+  /** The engine suspects that the page shows posts that it did not find. */
+  isPartial?: boolean;
   /** Accepted answers, which may be on other pages. */
   acceptedIds?: string[];
   /** Whether every post's time is exact, so that replies shown by votes can be put back in order. */
@@ -84,7 +86,7 @@ export interface Site {
 export interface Engine {
   /** What an admin writes to override detection. */
   name: string;
-  /** Set by a format that many kinds of site use. It knows no addresses or listings, and may hold only some of a page's posts. */
+  /** Set by a format that many kinds of site use. It knows no addresses or listings. */
   readsThreadsOnly?: boolean;
   /** Whether this software made the page. It needs no further request. */
   detect(page: Page): boolean;

@@ -19,6 +19,8 @@ export interface PostMarkup {
   /** The element around one post. */
   box: string;
   body: Selectors;
+  /** Matches the opening post's box, where that has markup of its own for a theme to replace. */
+  opening?: string;
   /** The forum's id. The default is the number that ends the box's `id`. */
   id?(box: Element, body: Element): string | undefined;
   /** Sought outside the body. A `data-author` on the box comes first. */
@@ -78,7 +80,8 @@ function readMarkupThread(page: Page, addresses: Addresses, markup: Markup): Thr
   if (page.json !== undefined || asked?.kind === 'board') return undefined;
   const head = headOf(page);
   const spot = threadSpot(page, addresses, markup);
-  const found = select(page, markup.post.box).flatMap((box) => readPost(box, page, markup.post) ?? []);
+  const boxes = select(page, markup.post.box);
+  const found = boxes.flatMap((box) => readPost(box, page, markup.post) ?? []);
   // Profiles and search results show posts too, and a front page may show news.
   if (!spot && (found.length === 0 || asked?.kind === 'front' || !found.some((post) => post.id)))
     return undefined;
@@ -87,6 +90,11 @@ function readMarkupThread(page: Page, addresses: Addresses, markup: Markup): Thr
     if (path) post.url = addresses.root + path;
   }
   const next = nextPage(page, addresses, spot);
+  const { opening } = markup.post;
+  const lacksOpening =
+    opening !== undefined &&
+    spot?.page === 1 &&
+    !boxes.some((box) => matches(box, opening) && selectOne(box, markup.post.body));
   return {
     place: spot && addresses.placeOf(spot),
     canonicalUrl: head.canonicalUrl,
@@ -97,6 +105,7 @@ function readMarkupThread(page: Page, addresses: Addresses, markup: Markup): Thr
     category: categoryOf(page, addresses, markup.trail),
     tags: markup.tags ? listOf(select(page, markup.tags).map((tag) => textOf(tag))) : undefined,
     ...finishPosts(found),
+    isPartial: lacksOpening || !found.some((post) => post.author) || !found.some((post) => post.time),
     isFirst: spot ? spot.page === 1 : head.previousUrl === undefined,
     next: next ? [next] : [],
     readBy: markup.name,
@@ -127,7 +136,9 @@ function readPost(box: Element, page: Page, markup: PostMarkup): FoundPost | und
   const { accepted, besideWords } = markup;
   return {
     id: markup.id ? markup.id(box, body) : trailingNumber(box.attribs.id),
-    author: box.attribs['data-author'] || textOf(selectOne(box, markup.author, body), 'button'),
+    author:
+      closest(box, '[data-author]')?.attribs['data-author'] ||
+      textOf(selectOne(box, markup.author, body), 'button'),
     time: dateReader(page).inElement(date, markup.besideDate),
     body: readBody(body.children, page.baseUrl, besideWords ? select(body, besideWords) : []),
     accepted:

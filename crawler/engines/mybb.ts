@@ -40,7 +40,7 @@ export const mybb = markupEngine({
     source.includes('var my_post_key') || source.includes('<!-- start: headerinclude -->'),
   locate,
   title: '.navigation > span.active',
-  trail: '.navigation > a, .breadcrumb a',
+  trail: '.navigation a:not([class^=pagination]), .breadcrumb a',
   post: {
     box: '.post[id^=post_], table[id^=post_]',
     body: '.post_body',

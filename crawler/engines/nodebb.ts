@@ -15,6 +15,8 @@ import { listOf } from './markup';
 import { fingerprintOf } from './markupListing';
 
 const NAME = 'nodebb';
+/** A key such as "[[global:guest]]", which the browser translates. */
+const UNTRANSLATED = /^\[\[.*\]\]$/;
 const OLDEST_FIRST = 'oldest_to_newest';
 
 const locate: Locate = (path) => {
@@ -56,7 +58,7 @@ const topicSchema = z.object({
       timestampISO: z.string().optional(),
       toPid: id.nullish(),
       deleted: z.unknown().optional(),
-      user: z.object({ username: escaped }).nullish(),
+      user: z.object({ username: escaped, displayname: escaped.optional() }).nullish(),
     }),
   ),
 });
@@ -119,7 +121,7 @@ function readTopic(topic: z.infer<typeof topicSchema>, page: Page, root: string)
     .filter((post) => !post.deleted)
     .map((post) => ({
       id: post.pid,
-      author: post.user?.username.replace(/^\[\[.*\]\]$/, '') ?? '',
+      author: (post.user?.displayname ?? post.user?.username ?? '').replace(UNTRANSLATED, ''),
       time: exactTime(post.timestampISO),
       body: readBodyHtml(post.content ?? '', place.url),
       url: `${root}post/${encodeURIComponent(post.pid)}`,

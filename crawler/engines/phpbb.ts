@@ -30,6 +30,7 @@ export const phpbb = markupEngine({
       '.author .username, .author .username-coloured',
       '.author strong',
       '.postprofile .username, .postprofile .username-coloured',
+      '.postprofile [itemprop=name]',
       '.postprofile dt',
     ],
     date: ['.author time', '.author', 'time'],

@@ -30,7 +30,10 @@ const objectsIn = (value: unknown): Json[] =>
 
 function jsonItem(json: Json, page: Page): Item {
   const text = (property: string): string | undefined =>
-    [json[property]].flat().find((value) => typeof value === 'string');
+    [json[property]]
+      .flat()
+      .find((value) => typeof value === 'string' || typeof value === 'number')
+      ?.toString();
   return {
     text,
     items: (property) => objectsIn(json[property]).map((item) => jsonItem(item, page)),
@@ -160,6 +163,8 @@ export const schemaOrg: Engine = {
       title,
       category: thread.text('articleSection') || undefined,
       ...finishPosts(found),
+      // Many sites describe only the question, or only it and the accepted answer.
+      isPartial: found.length <= Number(thread.text('answerCount') ?? Infinity),
       next: [],
       readBy: NAME,
     };

@@ -26,6 +26,7 @@ export const vanilla = markupEngine({
   post: {
     box: '.ItemDiscussion, .ItemComment',
     body: '.Message',
+    opening: '.ItemDiscussion',
     // Discussions and comments are numbered apart, so on a young forum the two can share a number.
     id: (box) => (box.attribs.id?.startsWith('Discussion') ? box.attribs.id : trailingNumber(box.attribs.id)),
     author: ['.Username', '.Author'],

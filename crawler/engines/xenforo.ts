@@ -37,10 +37,10 @@ export const xenforo = markupEngine({
   trail: '.p-breadcrumbs a, .breadcrumb a.crumb',
   tags: '.js-tagList a.tagItem, .tagList a.tag',
   post: {
-    box: 'article[id^=js-post-], .message[id^=js-post-], li.message[id^=post-]',
+    box: '[id^=js-post-], li.message[id^=post-]',
     body: ['.bbWrapper', '.messageText', '.message-body'],
     id: (box) => trailingNumber(box.attribs['data-content']) ?? trailingNumber(box.attribs.id),
-    author: '.username',
+    author: ['[class*=user-info] a[href*="members/"]:not(.avatar)', '.username'],
     date: ['.message-attribution-main time', '.messageMeta .DateTime', 'time', '.DateTime'],
     accepted: '.message--solution, [itemprop=acceptedAnswer]',
     permalink: (id, thread) => `${thread?.path.match(/^index\.php[?/]/)?.[0] ?? ''}posts/${id}/`,

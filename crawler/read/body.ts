@@ -24,6 +24,8 @@ export function readBodyHtml(html: string, baseUrl: string): Body {
   return readBody(parseHtml(html).document.children, baseUrl);
 }
 
+/** In a table of contents or a list of sources, more addresses would drown the words. The HTML keeps every link. */
+const MOST_ADDRESSES_SHOWN = 3;
 const EMOJI = /emoji|smil(?:ie|ey|e)|emoticon/i;
 const MENTION = /mention|username|hashtag/i;
 /** The rule that table-era engines draw above a signature. */
@@ -38,6 +40,7 @@ class BodyWriter {
   readonly quotes: Quote[] = [];
   private quoteDepth = 0;
   private inLink = false;
+  private addressesShown = 0;
 
   constructor(
     private readonly baseUrl: string,
@@ -168,7 +171,8 @@ class BodyWriter {
     if (!address) return;
     this.html += '</a>';
     const isMention = /^[@#]/.test(label) || MENTION.test(link.attribs.class ?? '');
-    if (label && !isMention) this.text.addWords(` (${address})`);
+    if (label && !isMention && ++this.addressesShown <= MOST_ADDRESSES_SHOWN)
+      this.text.addWords(` (${address})`);
   }
 
   /** A player, or the forum's preview of another page: the writer gave only its address. */
@@ -198,7 +202,10 @@ function openLink(address: string): string {
 /** Forums shorten a long address in its label, so only the start can be compared. */
 function isAddressLabel(label: string, url: URL): boolean {
   const bare = (text: string): string => text.replace(/^(?:https?:\/\/)?(?:www\.)?/i, '').toLowerCase();
-  return bare(label).startsWith(bare(url.host)) && !/\s/.test(label.replace(/ (?:\.\.\.|…) /, ''));
+  const isPath = /[/?]/.test(label) && url.href.endsWith(label);
+  return (
+    (isPath || bare(label).startsWith(bare(url.host))) && !/\s/.test(label.replace(/ (?:\.\.\.|…) /, ''))
+  );
 }
 
 function verbatim(parent: Element): string {

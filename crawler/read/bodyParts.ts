@@ -44,7 +44,7 @@ export function partOf(element: Element): Part {
   const classes = attribs.class;
   if (name === 'blockquote') return classes && SIGNATURE.test(classes) ? 'interface' : 'quote';
   if (classes && name !== 'img') {
-    if (PREVIEW.test(classes)) return 'preview';
+    if (PREVIEW.test(classes) || isLinkedTopic(element)) return 'preview';
     if (INTERFACE.test(classes) || isPictureCaption(element)) return 'interface';
     if (ATTRIBUTION.test(classes)) return 'attribution';
     if (name !== 'a' && QUOTE.test(classes)) return 'quote';
@@ -52,6 +52,11 @@ export function partOf(element: Element): Part {
   }
   if (name === 'div' && isLabelledQuote(element)) return 'quote';
   return name === 'p' && introducesQuote(element) ? 'attribution' : 'words';
+}
+
+/** Discourse previews a link to another topic in the form of a quote, but names no writer. */
+function isLinkedTopic({ attribs }: Element): boolean {
+  return 'data-topic' in attribs && !('data-username' in attribs);
 }
 
 /** The file name and size that a lightbox lays over its picture. */
@@ -62,7 +67,16 @@ function isPictureCaption(element: Element): boolean {
 /** Table-era themes have no class for a quote, only a small "Quote:" above a box. */
 function isLabelledQuote(element: Element): boolean {
   const label = element.children.find(isElement);
-  return label?.attribs.class === 'smallfont' && QUOTE_LABEL.test(textOf(label));
+  return (
+    label?.name === 'div' &&
+    isQuoteLabel(label) &&
+    neighbour(label, 'prev') === undefined &&
+    neighbour(label, 'next') !== undefined
+  );
+}
+
+function isQuoteLabel({ children: [text, more] }: Element): boolean {
+  return !more && text !== undefined && isText(text) && QUOTE_LABEL.test(text.data.trim());
 }
 
 /** A paragraph such as "@ann said in Printer jams:", which Markdown editors put above a quote. */
@@ -110,7 +124,7 @@ function collectHeadings(parent: Element, headings: Element[], depth: number): b
 
 function isHeading(element: Element): boolean {
   if (matches(element, 'cite, header, .title, .smallfont, .bbCodeBlock-title')) return true;
-  if (ATTRIBUTION.test(element.attribs.class ?? '')) return true;
+  if (ATTRIBUTION.test(element.attribs.class ?? '') || isQuoteLabel(element)) return true;
   const isOneLine =
     element.name === 'div' &&
     element.children.every((child) => !isElement(child) || matches(child, 'a, b, strong, img'));

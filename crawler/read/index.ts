@@ -1,4 +1,5 @@
 /** Turns responses into data. Nothing here fetches. */
+import type { Post } from '#core/thread';
 import type { Engine, ThreadPage } from '../engines/engine';
 import { readGenericThread } from './generic';
 import type { Page } from './page';
@@ -26,11 +27,11 @@ export function readThread(page: Page, engine?: Engine, root?: string): ThreadPa
   if (!engine) return readGenericThread(page);
   root ??= engine.site(page).root;
   const known = engine.readThread(page, root);
-  if (known?.posts.length && !engine.readsThreadsOnly) return known;
+  if (known?.posts.length && !known.isPartial) return known;
   if (!known && ['board', 'front'].includes(engine.classify(page.url, root).kind)) return undefined;
   const generic = readGenericThread(page);
   if (!known || !generic) return known ?? generic;
-  if (known.posts.length >= generic.posts.length) return known;
+  if (fullnessOf(generic) <= fullnessOf(known) * 1.05) return known;
   const acceptedTexts = new Set(
     known.posts.filter((post) => post.accepted).map((post) => opening(post.text)),
   );
@@ -43,6 +44,13 @@ export function readThread(page: Page, engine?: Engine, root?: string): ThreadPa
     hasExactTimes: generic.hasExactTimes,
     readBy: generic.readBy,
   };
+}
+
+/** Each post counts by its length, though less than in proportion, and for more with a name and a date. */
+function fullnessOf({ posts }: ThreadPage): number {
+  const worth = ({ text, author, createdAt }: Post): number =>
+    (10 + Math.sqrt(text.length)) * (2 + Number(author !== '') + Number(createdAt !== undefined));
+  return posts.reduce((sum, post) => sum + worth(post), 0);
 }
 
 /** Enough of a text to know it again in another rendering. */

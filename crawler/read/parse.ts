@@ -1,5 +1,7 @@
-import { DomHandler, type Document, type Element } from 'domhandler';
+import { DomHandler, isTag, type Document, type Element, type ParentNode } from 'domhandler';
 import { Parser } from 'htmlparser2';
+import { parse } from 'parse5';
+import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { UnburyError } from '#core/errors';
 
 /** Browsers stop nesting at 512. Unclosed tags in old forums' posts pile up, so this is more generous. */
@@ -21,17 +23,58 @@ export function checkNesting(depth: number): void {
 
 class TreeBuilder extends DomHandler {
   readonly elements: Element[] = [];
+  hasUnclosedCells = false;
+  hidesMarkup = false;
 
   override onopentag(name: string, attributes: Record<string, string>): void {
     checkNesting(this.tagStack.length);
+    if (name === 'tr' || name === 'td') this.hasUnclosedCells ||= this.isInCell();
     super.onopentag(name, attributes);
     this.elements.push(this.tagStack.at(-1) as Element);
+  }
+
+  override oncomment(comment: string): void {
+    this.hidesMarkup ||= comment.startsWith('[CDATA[') && comment.includes('</div>');
+  }
+
+  private isInCell(): boolean {
+    const nearest = this.tagStack.findLast(
+      (open) => isTag(open) && (open.name === 'td' || open.name === 'table'),
+    );
+    return nearest !== undefined && isTag(nearest) && nearest.name === 'td';
   }
 }
 
 /** Refuses deep nesting as it is met, since the parser and every recursive walk slow down or overflow on it. */
 export function parseHtml(html: string): Tree {
+  let builder = build(html);
+  // Outside XML a CDATA section ends at the first ">", but htmlparser2 takes all of it for a comment.
+  if (builder.hidesMarkup) builder = build(html.replaceAll('<![CDATA[', '<!'));
+  return builder.hasUnclosedCells
+    ? parseAsBrowser(html)
+    : { document: builder.root, elements: builder.elements };
+}
+
+function build(html: string): TreeBuilder {
   const builder = new TreeBuilder();
   new Parser(builder).end(html);
-  return { document: builder.root, elements: builder.elements };
+  return builder;
+}
+
+/** Five times slower, but it closes a cell that was left open, where htmlparser2 nests each post in the one before. */
+function parseAsBrowser(html: string): Tree {
+  let depth = 0;
+  const treeAdapter = { ...adapter, onItemPush: () => checkNesting(++depth), onItemPop: () => void depth-- };
+  const document = parse(html, { treeAdapter, scriptingEnabled: false });
+  const elements: Element[] = [];
+  const collect = (parent: ParentNode, level: number): void => {
+    checkNesting(level);
+    for (const child of parent.children)
+      if (isTag(child)) {
+        elements.push(child);
+        collect(child, level + 1);
+      }
+  };
+  collect(document, 0);
+  return { document, elements };
 }

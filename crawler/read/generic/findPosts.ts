@@ -11,6 +11,8 @@ interface Candidate {
   isListing: boolean;
 }
 
+type Judge = (members: Block[]) => Candidate;
+
 /** Parts of a body. Without a class they are never the whole of one. */
 const TEXT_TAGS = /^(?:p|ul|ol|blockquote|font|span)$/;
 const BOX_TAGS = /^(?:div|td|li|dd|article|section|main|[a-z]+-[a-z-]+)$/;
@@ -22,7 +24,8 @@ export function findPosts(blocks: Block[], marks: PageMarks, title: string): Slo
   const bodies = blocks.filter(mayBeBody);
   const judge = (members: Block[], limits?: [number, number]): Candidate =>
     judged(slotsOf(members, marks, limits), marks, title);
-  const groups = best(groupsOf(bodies), judge);
+  const kinds = groupsOf(bodies);
+  const groups = best(kinds, judge);
   const alone = (after: number, before: number): Candidate | undefined =>
     best(
       bodies
@@ -32,7 +35,8 @@ export function findPosts(blocks: Block[], marks: PageMarks, title: string): Slo
     ).posts;
 
   const single = alone(-1, Infinity);
-  const repeated = groups.posts;
+  const repeated =
+    groups.posts && tightened(outranking(groups.posts, kinds, judge), kinds, blocks, marks, judge);
   const [singleBody, first] = [single?.slots[0]?.body, repeated?.slots[0]];
   // The parts of one long post can look like several posts.
   const isPartOfSingle =
@@ -64,6 +68,68 @@ export function findPosts(blocks: Block[], marks: PageMarks, title: string): Slo
   );
 }
 
+const wordsIn = (bodies: Block[]): number => bodies.reduce((sum, body) => sum + body.words, 0);
+const bodiesOf = ({ slots }: Candidate): Block[] => slots.map(({ body }) => body);
+
+/** For each inner block, the outer one that holds it. Both lists are in document order. */
+function holders(outer: Block[], inner: Block[]): (Block | undefined)[] {
+  let at = 0;
+  return inner.map((block) => {
+    while ((outer[at]?.end ?? Infinity) < block.index) at++;
+    const holder = outer[at];
+    return holder && holds(holder, block) ? holder : undefined;
+  });
+}
+
+/** Many short remarks under a few long answers win by their number. The answers are the posts. */
+function outranking(winner: Candidate, kinds: Block[][], judge: Judge): Candidate {
+  const bodies = bodiesOf(winner);
+  const words = wordsIn(bodies);
+  const rivals = kinds.filter(
+    (kind) =>
+      kind[0]?.hints.body === 1 &&
+      wordsIn(kind) > words * 0.6 &&
+      !holders(kind, bodies).some(Boolean) &&
+      !holders(bodies, kind).some(Boolean),
+  );
+  const rival = best(rivals, judge).posts;
+  if (!rival || rival.evidence < 0.7) return winner;
+  const under = holders(
+    rival.slots.map(({ ceiling }) => ceiling),
+    bodies,
+  );
+  return under.every(Boolean) ? rival : winner;
+}
+
+/** If each body has one inner element with nearly all its words, the rest is the theme's. */
+function tightened(
+  winner: Candidate,
+  kinds: Block[][],
+  blocks: Block[],
+  marks: PageMarks,
+  judge: Judge,
+): Candidate {
+  const bodies = bodiesOf(winner);
+  const quotesIn = (some: Block[]): number =>
+    some.reduce(
+      (sum, { index, end }) => sum + blocks.slice(index, end + 1).filter((block) => block.inQuote).length,
+      0,
+    );
+  const holdsHeaders = bodies.every(({ index, end }) => marks.dates.between(index, end, 1).length > 0);
+  const least = wordsIn(bodies) * (holdsHeaders ? 0.3 : 0.6);
+  let tightest = bodies;
+  for (const kind of kinds) {
+    if (kind.length < bodies.length || !kind[0]?.hints.body || wordsIn(kind) < least) continue;
+    const outer = holders(bodies, kind);
+    const inner = kind.filter((block, at) => outer[at] && outer[at] !== block && block.element.name !== 'p');
+    const isOneEach = inner.length === bodies.length && new Set(outer.filter(Boolean)).size === bodies.length;
+    const isInner = isOneEach && (inner[0]?.index ?? 0) > (tightest[0]?.index ?? 0);
+    if (isInner && wordsIn(inner) >= least && quotesIn(inner) === quotesIn(bodies)) tightest = inner;
+  }
+  const candidate = tightest === bodies ? winner : judge(tightest);
+  return candidate.slots.length === bodies.length && !candidate.isListing ? candidate : winner;
+}
+
 function mayBeBody({ element, hints, inLink, inAside, parent, weight }: Block): boolean {
   if (inLink || inAside || parent?.inQuote || weight === 0) return false;
   return BOX_TAGS.test(element.name) || (hints.tokens.length > 0 && TEXT_TAGS.test(element.name));
@@ -92,7 +158,13 @@ function groupsOf(bodies: Block[]): Block[][] {
     const place = `${kindOf(parent?.parent)} ${kindOf(parent)} ${kindOf(body)}`;
     add(hints.tokens.length ? place : `${place} ${body.rank}`, body);
   }
-  return [...groups.values()].filter((group) => group.length > 1);
+  // Elements that share several classes make the same group several times.
+  const distinct = new Map(
+    [...groups.values()]
+      .filter((group) => group.length > 1)
+      .map((group) => [group.map(({ index }) => index).join(), group]),
+  );
+  return [...distinct.values()];
 }
 
 /** Many short posts count for more than one long text, and a body for more than the box around it. */
@@ -100,10 +172,7 @@ function worthOf({ words, size, hints }: Block): number {
   return words === 0 ? 0 : words ** 0.6 * (words / size) ** 0.25 * (1 + NAME_BONUS * hints.body);
 }
 
-function best(
-  groups: Block[][],
-  judge: (members: Block[]) => Candidate,
-): { posts?: Candidate; listing?: Candidate } {
+function best(groups: Block[][], judge: Judge): { posts?: Candidate; listing?: Candidate } {
   const ranked = groups
     .map((members) => ({ members, most: members.reduce((sum, body) => sum + worthOf(body), 0) }))
     // Of two that hold the same, the inner one comes first.
@@ -123,7 +192,7 @@ function best(
 
 function evidenceOf(slot: Slot, marks: PageMarks): number {
   const sign = (beside: number, inside: number): number =>
-    beside > 0 ? 1 : inside > 0 && inside <= 3 ? 0.5 : 0;
+    beside > 0 ? 1 : inside > 0 && inside <= 3 ? 0.7 : 0;
   const dates = within(slot, marks.dates).length;
   const authors = within(slot, marks.authors).length;
   const evidence =
@@ -131,7 +200,10 @@ function evidenceOf(slot: Slot, marks: PageMarks): number {
       sign(around(slot, marks.dates).length, dates)) /
     2;
   // An element with many names and dates in it is a list of posts.
-  return Math.min(dates, authors) >= 2 ? evidence * 0.6 : evidence;
+  const isList = [marks.dates, marks.authors].every(
+    (kind) => kind.between(slot.body.index, slot.body.end, 3).length === 3,
+  );
+  return isList ? evidence * 0.6 : evidence;
 }
 
 function judged(all: Slot[], marks: PageMarks, title: string): Candidate {

@@ -11,6 +11,7 @@ const ID_ATTRIBUTE = new RegExp(`^data-(?:${POST_WORD}[_-]?id|pid|id)$`);
 const ID_CLASS = new RegExp(`(?:^|\\s)(${POST_WORD}-)(\\d+)(?:\\s|$)`);
 /** Numbers that count posts or name their writers. */
 const NOT_AN_ID = /count|index|position|num|rank|user|author|parent|level|depth|thread|topic/i;
+const OPENING = /^(?:discussion|topic|thread)[_-]?\d+$/i;
 const MOST_SEARCHED = 60;
 
 interface Label {
@@ -25,7 +26,13 @@ function labelsOf({ body, box, ceiling, from }: Slot, blocks: Block[]): Map<stri
   for (let block: Block | undefined = body; block && holds(ceiling, block); block = block.parent)
     ancestors.push(block);
   const inBox = ancestors.filter((block) => holds(box, block)).reverse();
-  const header = blocks.slice(box.index, Math.min(body.index, box.index + MOST_SEARCHED));
+  const header = blocks.slice(
+    box.index,
+    Math.min(
+      box === body || box.index + 1 === body.index ? Math.min(body.index + 4, body.end + 1) : body.index,
+      box.index + MOST_SEARCHED,
+    ),
+  );
   const outside = [
     ...ancestors.slice(inBox.length, inBox.length + 3),
     ...(box.previous && box.previous.index >= from
@@ -47,6 +54,16 @@ function labelsOf({ body, box, ceiling, from }: Slot, blocks: Block[]): Map<stri
       } else if (isAround && ID_ATTRIBUTE.test(name) && /^[\w-]{1,40}$/.test(value)) add(name, { id: value });
     }
   }
+  for (const { element } of [...header, ...outside]) {
+    const anchor = element.attribs.href?.split('#')[1] ?? '';
+    const match = NUMBERED.exec(anchor);
+    if (match) add(`#${match[1] ?? ''}`, { id: match[2] ?? match[4] ?? '', anchor });
+  }
+  // An opening post may go by its thread's number, which a reply could have too.
+  const opening =
+    labels.size === 0 &&
+    inBox.find(({ element }) => OPENING.test(element.attribs.id ?? ''))?.element.attribs.id;
+  if (opening) labels.set('opening', { id: opening, anchor: opening });
   return labels;
 }
 

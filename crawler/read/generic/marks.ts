@@ -55,30 +55,34 @@ const OTHER_EVENT =
   /join|regist|since|member for|edit|modif|updated|last|latest|active|dabei|\bseit\b|mitglied|bearbeitet|geändert|inscri|depuis|iscritt|dołącz|регистр|注册|编辑|最后/i;
 const MAY_BE_DATE = /\d.*[\p{L}\d]|\bago\b|^(?:yesterday|today|gestern|heute|hier|ayer|вчера|昨天)$/iu;
 const LONGEST_NAME = 50;
+const LONGEST_DATE = 100;
+const LONGEST_TITLE = 300;
+const LEADS_TO_POST = /#\D{0,10}\d|findpost|[?&]p(?:id|ost)?=\d/i;
 
 export function marksOf(blocks: Block[], page: Page): PageMarks {
   const marks: PageMarks = { authors: new Marks(), dates: new Marks(), titles: new Marks() };
-  let [dateEnd, authorEnd] = [-1, -1];
-  for (const block of blocks) {
-    if (block.inQuote || block.inAside) continue;
+  const readable = blocks.filter((block) => !block.inQuote && !block.inAside);
+  const everyDate = new Marks();
+  let dateEnd = -1;
+  for (const block of readable) {
     const date = block.index > dateEnd ? dateIn(block, page) : undefined;
-    if (date) {
-      if (block.size < 100) [dateEnd, block.ownWords] = [block.end, 0];
-      if (!isOtherEvent(block, date.line))
-        marks.dates.all.push({
-          block,
-          time: date.time,
-          strength: date.time.isExact || /\d:\d\d/.test(date.line) ? 1 : 0.8,
-        });
-      continue;
-    }
+    if (!date) continue;
+    if (block.size < LONGEST_DATE) [dateEnd, block.ownWords] = [block.end, 0];
+    everyDate.all.push({ block, strength: 1 });
+    const strength = date.time.isExact || /\d:\d\d/.test(date.line) ? 1 : 0.8;
+    if (!isOtherEvent(block, date.line)) marks.dates.all.push({ block, time: date.time, strength });
+  }
+  let authorEnd = -1;
+  for (const block of readable) {
     if (block.index <= authorEnd) block.ownWords = 0;
-    if (block.size === 0 || block.size > 300) continue;
+    if (block.size === 0 || block.size > LONGEST_TITLE) continue;
     const author = authorIn(block);
+    const isTitle = !author && isTitleLink(block);
+    if (!(author ?? isTitle) || everyDate.between(block.index, block.end, 1).length > 0) continue;
     if (author) {
       marks.authors.all.push(author);
       [authorEnd, block.ownWords] = [Math.max(authorEnd, block.end), 0];
-    } else if (isTitleLink(block))
+    } else
       marks.titles.all.push({ block, text: textOf(block.element), strength: isHeading(block) ? 1 : 0.5 });
   }
   return marks;
@@ -86,14 +90,15 @@ export function marksOf(blocks: Block[], page: Page): PageMarks {
 
 function dateIn(block: Block, page: Page): { time: PostTime; line: string } | undefined {
   const { element } = block;
-  const exact = block.size < 100 ? exactTimeOf(element) : undefined;
+  const exact = block.size < LONGEST_DATE ? exactTimeOf(element) : undefined;
   if (exact) return { time: exact, line: block.lines[0] ?? '' };
   const dates = dateReader(page);
   for (const line of block.lines) {
-    const time = line.length > 1 && MAY_BE_DATE.test(line) && dates.inText(line);
+    const time = line.length > 1 && line.length <= 80 && MAY_BE_DATE.test(line) && dates.inText(line);
     if (!time) continue;
     // The time of day is often in an element of its own, and the full date in a tooltip.
-    const whole = block.size < 100 ? dates.inElement(element, 'a[href]:not(:only-child)') : undefined;
+    const whole =
+      block.size < LONGEST_DATE ? dates.inElement(element, 'a[href]:not(:only-child)') : undefined;
     const wider =
       !line.includes(':') && !whole?.isExact && block.parent && block.parent.size < 40
         ? dates.inElement(block.parent.element)
@@ -130,7 +135,7 @@ function isOtherEvent(block: Block, line: string): boolean {
 
 function authorIn(block: Block): TextMark | undefined {
   const { element, hints, parent } = block;
-  if (block.size > LONGEST_NAME * 2 || block.weight === 0) return undefined;
+  if (block.size > LONGEST_NAME * 2 || element.name === 'label') return undefined;
   const href = element.name === 'a' ? element.attribs.href : undefined;
   const isProfile =
     href !== undefined && PROFILE.test(href) && NAMES_SOMEONE.test(href) && !NOT_A_PROFILE.test(href);
@@ -144,10 +149,10 @@ function authorIn(block: Block): TextMark | undefined {
     !(inAuthor && (href !== undefined || /^(?:b|strong|h\d)$/.test(element.name)))
   )
     return undefined;
-  const text = textOf(element, '[class*=avatar], [class*=badge], [class*=sr-only], [class*=hidden]').replace(
-    /^(?:(?:posted )?by|von|par):? |\s*(?:says|said|wrote)?:$/gi,
-    '',
-  );
+  const text = textOf(
+    element,
+    'button, [class*=Badge], [class*=avatar], [class*=badge], [class*=sr-only], [class*=hidden]',
+  ).replace(/^(?:(?:posted )?by|von|par):? |\s*(?:says|said|wrote)?:$/gi, '');
   if (
     !text ||
     text.length > LONGEST_NAME ||
@@ -170,6 +175,7 @@ function isTitleLink(block: Block): boolean {
   const { name, attribs } = block.element;
   const { href } = attribs;
   if (name !== 'a' || !href || block.weight === 0 || /^(?:#|javascript:|mailto:)/.test(href)) return false;
+  if (LEADS_TO_POST.test(href) && block.size < 18) return false;
   return block.size >= 18 || (isHeading(block) && block.size >= 4 && (block.size >= 10 || BOARD.test(href)));
 }
 

@@ -23,7 +23,7 @@ const BODY = /body|content|text|txt|prose|markdown|cooked|message|msg|\bmd\b/;
 const AUTHOR =
   /author|user ?name|nick|poster|creator|display ?name|member ?name|user ?link|\buser$|\bname$|byline/;
 const NOT_A_NAME =
-  /avatar|photo|title|rank|role|badge|stat|count|date|time|signature|location|group|icon|flair/;
+  /avatar|photo|title|rank|role|badge|signature|location|group|icon|flair|\b(?:stat|count|date|time)/;
 const CONTROLS =
   /\b(?:actions?|options|buttons|controls|toolbar|tools|share|sharing|reactions?|votes?|voting|likes|footer|menu|tags)\b/;
 const ASIDE =
@@ -56,7 +56,7 @@ function readNames(names: string): Hints {
       .toLowerCase(),
   );
   // "has-signature" and "no-sidebar" describe a state, not the element.
-  const own = phrases.filter((phrase) => !/\b(?:has|no|with|without|is|not|show|hide)\b/.test(phrase));
+  const own = phrases.filter((phrase) => !/\b(?:has|no|and|with|without|is|not|show|hide)\b/.test(phrase));
   const any = (pattern: RegExp): boolean => own.some((phrase) => pattern.test(phrase));
   const isNamedBody = own.some((phrase) => BODY.test(phrase.replace(POST, '')) && POST.test(phrase));
   return {
@@ -72,7 +72,8 @@ function readNames(names: string): Hints {
     isQuote: any(/quote\b/) && !any(/select|multi/),
     isSignature: SIGNATURE.test(own.join(' ')),
     isControls: any(CONTROLS),
-    isAside: any(ASIDE),
+    // A post may have a sidebar of its own, with its writer in it.
+    isAside: own.some((phrase) => ASIDE.test(phrase) && !/(?:post|message|user|author) ?side/.test(phrase)),
     isOtherEvent: any(OTHER_EVENT),
   };
 }

@@ -30,7 +30,7 @@ export interface Block {
 }
 
 const UNREAD = new Set('head select textarea svg template nav input img br hr iframe option'.split(' '));
-const LONGEST_LINE = 80;
+const LONGEST_LINE = 200;
 const LINK_WEIGHT = 0.3;
 const QUOTE_WEIGHT = 0.5;
 const WIDE = /[\u3040-\u9fff\uac00-\ud7af]/g;
@@ -98,7 +98,8 @@ function newBlock(
     size: 0,
     words: 0,
     lines: [],
-    weight: Math.min(own, parent?.weight ?? 1),
+    // A wrapper of a whole post may be named after the signature in it.
+    weight: Math.min(own, hints.body === 1 && parent?.weight === 0 ? 1 : (parent?.weight ?? 1)),
     ownWords: 0,
     inLink: inLink || (parent?.inLink ?? false),
     inQuote: isQuote || name === 'pre' || name === 'code' || (parent?.inQuote ?? false),
@@ -126,7 +127,7 @@ function addText(block: Block, data: string): void {
 function markAsides(blocks: Block[]): void {
   const total = blocks.reduce((sum, block) => (block.parent ? sum : sum + block.size), 0);
   for (const block of blocks) {
-    const holdsTitle = (): boolean => selectOne(block.element, 'h1') !== undefined;
+    const holdsTitle = (): boolean => selectOne(block.element, 'h1, main') !== undefined;
     block.inAside =
       (block.parent?.inAside ?? false) || (block.hints.isAside && block.size < total * 0.6 && !holdsTitle());
   }

@@ -1,6 +1,6 @@
 /** The stretch of the page that belongs to one post, and the marks in it. */
 import type { Mark, Marks, PageMarks } from './marks';
-import { holds, type Block } from './outline';
+import { holds, kindOf, type Block } from './outline';
 
 export interface Slot {
   body: Block;
@@ -15,6 +15,8 @@ export interface Slot {
 
 const HIGHEST_CLIMB = 10;
 const NEIGHBOURS = 3;
+/** In elements. */
+const EDGE = 8;
 const LONGEST_HEADER = 120;
 
 /** `bodies` are in document order, and none holds another. Nothing outside `limits` is used. */
@@ -28,14 +30,25 @@ export function slotsOf(
   );
   return bodies.map((body, at) => {
     const ceiling = ceilings[at] ?? body;
-    const slotAt = (box: Block): Slot => ({
-      body,
-      box,
-      ceiling,
-      from: reach(box, 'previous', ceilings[at - 1]?.end ?? limits[0]),
-      to: reach(box, 'next', ceilings[at + 1]?.index ?? limits[1]),
-    });
-    if (at > 0 && at < bodies.length - 1) return slotAt(ceiling);
+    const slotAt = (box: Block): Slot => {
+      const from = reach(box, 'previous', ceilings[at - 1]?.end ?? limits[0]);
+      // Where headers stand before the posts, what follows a post is the next one's header.
+      const hasHeader = marks.dates.between(from, box.index - 1, 1).length > 0;
+      return {
+        body,
+        box,
+        ceiling,
+        from,
+        to: hasHeader ? box.end : reach(box, 'next', ceilings[at + 1]?.index ?? limits[1]),
+      };
+    };
+    const other = ceilings[at + 1] ?? ceilings[at - 1];
+    const isLikeOther =
+      other !== undefined &&
+      other.parent === ceiling.parent &&
+      kindOf(other) === kindOf(ceiling) &&
+      ceiling.hints.isPost;
+    if (isLikeOther || (at > 0 && at < bodies.length - 1)) return slotAt(ceiling);
     // Nothing bounds the first and last posts on one side, so they take no more of the page than they need.
     let best = body;
     let found = 0;
@@ -97,7 +110,11 @@ export function around<Kind extends Mark>({ body, box, from, to }: Slot, marks: 
   return before.length ? before : marks.between(box.end + 1, to);
 }
 
-/** Some themes give the words no element of their own, so that the name and date are among them. */
+/** Some themes give the words no element of their own, so that the name and date are at its start or end. */
 export function within<Kind extends Mark>({ body }: Slot, marks: Marks<Kind>): Kind[] {
-  return marks.between(body.index, body.end);
+  const last = Math.max(body.index + EDGE + 1, body.end - EDGE);
+  return [
+    ...marks.between(body.index, Math.min(body.index + EDGE, body.end)),
+    ...marks.between(last, body.end),
+  ];
 }
