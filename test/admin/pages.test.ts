@@ -94,6 +94,9 @@ describeNeeding(['chromium'], 'the pages of accounts and admins', () => {
     await page.getByLabel('Its value').fill(COOKIE);
     await press(page, 'Preview');
     await page.getByLabel('Seconds between requests').fill('0');
+    await page.getByText(/^Leave out some of its/).click();
+    const skipped = await page.getByRole('checkbox').last().inputValue();
+    await page.getByLabel(skipped).check();
     await expectAccessible(page);
     await press(page, 'Start crawling');
     await shows(page, /^Up to date: .*1 page could not be read/);
@@ -104,7 +107,11 @@ describeNeeding(['chromium'], 'the pages of accounts and admins', () => {
     await shows(page, /^Up to date: [^;]*$/);
 
     const path = new URL(page.url()).pathname.replace('/admin', '/api/v1');
-    const [{ name: opened }, { name: leftOut }] = (await get(`${path}/boards`)).boards;
+    const { boards } = await get(`${path}/boards`);
+    expect(boards).toContainEqual(expect.objectContaining({ name: skipped, threads: 0, isLeftOut: true }));
+    const [{ name: opened }, { name: leftOut }] = boards.filter(
+      ({ name }: { name: string }) => name !== skipped,
+    );
     await visit(page, `${page.url()}/settings`);
     await expectAccessible(page);
     await save(page, 'Crawling', async (panel) => {
@@ -121,7 +128,12 @@ describeNeeding(['chromium'], 'the pages of accounts and admins', () => {
       weight: 2.5,
       crawl: {
         credentialHeader: 'cookie',
-        settings: { maxThreads: 500, recrawlHours: null, engine: 'phpbb', leftOutBoards: [leftOut] },
+        settings: {
+          maxThreads: 500,
+          recrawlHours: null,
+          engine: 'phpbb',
+          leftOutBoards: [leftOut, skipped].toSorted(),
+        },
       },
     });
     expect(

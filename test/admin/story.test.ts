@@ -95,13 +95,10 @@ async function tellStory(browser: Browser, env: Record<string, string>) {
   expect((await review.goto('/admin'))!.status()).toBe(403);
 
   // The model took this reply for no answer, so no search finds it until the moderator overturns that.
-  await visit(review, '/moderate?maxScore=49&kind=thanks');
-  const [marker] = MARKER.exec(
-    await review
-      .locator('.under-review .post-body')
-      .innerText()
-      .then((text) => text.split('Ref').at(-1)!),
-  )!;
+  await visit(review, '/moderate?maxScore=49');
+  const underReview = review.locator('.under-review');
+  while (!/Now: (?!Answer)/.test(await underReview.innerText())) await press(review, 'Skip');
+  const [marker] = MARKER.exec(await underReview.innerText())!;
   const foundReplies = async () => {
     await visit(visitor!.page, `/search?q=%22${marker}%22`);
     const { results } = await site.get(`/api/v1/search?q=%22${marker}%22`);
