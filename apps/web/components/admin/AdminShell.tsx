@@ -11,6 +11,7 @@ const SECTIONS = {
   Health: '/admin/health',
   Searches: '/admin/searches',
   Takedowns: '/admin/takedowns',
+  Data: '/admin/data',
   People: '/admin/people',
   'API keys': '/admin/keys',
   Site: '/admin/site',

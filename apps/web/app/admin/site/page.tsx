@@ -74,14 +74,6 @@ export default definePage({
           </ApiForm>
           <pre className="wrapped">{`<script src="${currentExchange().origin}/embed.js" async></script>`}</pre>
         </Panel>
-        <Panel
-          heading="Export"
-          about="Every thread with its labels and verdicts, private ones included, as JSON Lines."
-        >
-          <a className="button" href="/api/v1/export">
-            Download all threads
-          </a>
-        </Panel>
       </AdminShell>
     );
   },
