@@ -18,6 +18,9 @@ const FACTS = {
   unchanged: { sentence: 'has not changed since the last visit' },
   'left-out': { sentence: 'is in a board that is left out; change the settings to include it' },
   moved: { sentence: 'leads to another thread, which is stored in its place' },
+  'cut-short': {
+    sentence: 'was stored without one of its pages, which was missing or showed no posts; retry it later',
+  },
   'not-found': { sentence: 'does not exist on the forum; check the address', isWithdrawn: true },
   'needs-login': {
     sentence: 'needs a login; give the forum a cookie or header of your own in the admin pages',

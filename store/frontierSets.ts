@@ -24,7 +24,7 @@ export function reviveUnfinished(store: Store, forumId: number): void {
        state = 'parked' OR (role IS NOT NULL AND ${MAY_EXIST})
        OR outcome IN (${list(outcomesWhere(({ retry }) => retry))})
        OR (kind = 'sitemap' AND cursor IS NOT NULL)
-       OR (outcome IN ('nothing-found', 'unreadable') AND thread_id IS NOT NULL AND visited_at < priority))`,
+       OR (outcome IN ('nothing-found', 'unreadable') AND thread_id IS NOT NULL AND priority > 0))`,
     forumId,
   );
 }
@@ -122,6 +122,10 @@ export function countOutcomes(store: Store, forumId: number, examples: number): 
         examples,
       ),
     }));
+}
+
+export function countListings(store: Store, forumId: number): number {
+  return store.count("SELECT count(*) FROM frontier WHERE forum_id = ? AND kind = 'listing'", forumId);
 }
 
 export function listingNames(store: Store, forumId: number): string[] {

@@ -41,13 +41,14 @@ export class Loader {
     return [...new Set(this.#kept.values())];
   }
 
-  /** Keeps the pages fetched so far, but as a browser shows them. */
-  async startRendering(): Promise<void> {
+  /** Returns a page that was already fetched as a browser shows it. The other pages fetched so far are forgotten. */
+  async startRendering(page: Page): Promise<Page> {
+    const kept = this.#kept.get(page.url);
+    const rendered = await this.#render(page);
     this.isRendering = true;
-    for (const kept of this.kept.slice(0, 1)) {
-      this.#kept.clear();
-      this.#keep({ ...kept, source: (await this.#render(fromKept(kept).page)).source, validators: {} });
-    }
+    this.#kept.clear();
+    if (kept) this.#keep({ ...kept, source: rendered.source, validators: {} });
+    return rendered;
   }
 
   async load(request: string, options: GetOptions = {}): Promise<Loaded> {

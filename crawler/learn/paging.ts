@@ -13,6 +13,12 @@ const PAGER_NAME = /pag(?:e|in)/i;
 const PAGING_WORD = /^(?:page|pg|pn|p|s|st|start|offset|seite|index|html?)$/i;
 const ORDER_NAME = /sort|order|mode|print/i;
 
+interface Step {
+  isForward: boolean;
+  /** How many numbers the first address has that the second lacks. */
+  dropped: number;
+}
+
 /** The words and numbers of an address, in order. */
 function tokensOf(url: URL, names?: Set<string>): string[] {
   const { route, pairs } = splitAddress(url);
@@ -21,7 +27,7 @@ function tokensOf(url: URL, names?: Set<string>): string[] {
 }
 
 /** How the page number goes from one address to the other, or undefined if they differ in more than that. */
-function stepBetween(from: URL, to: URL): { isForward: boolean; isChanged: boolean } | undefined {
+function stepBetween(from: URL, to: URL): Step | undefined {
   // Pagers carry along a language or a filter, which the other address may lack.
   const shared = new Set([...from.searchParams.keys()].filter((name) => to.searchParams.has(name)));
   const added = tokensOf(to, shared);
@@ -39,7 +45,7 @@ function stepBetween(from: URL, to: URL): { isForward: boolean; isChanged: boole
   if (largest(before) === largest(after) && before.length * after.length === 0) return undefined;
   return {
     isForward: largest(after) > largest(before) || before[0] === '0',
-    isChanged: before.length > 0 && after.length > 0,
+    dropped: before.length,
   };
 }
 
@@ -95,8 +101,14 @@ export function nextPageOf(page: Page, number: number, classify: Classify): stri
       ? step.isForward
       : isSamePlace && (isNumbered(text) || isDeclared(element)) && url.href !== here.href;
     if (!isLater) continue;
-    // "Next" beside a changed number may be the next thread; so may a number that a pattern takes for another id.
-    if (!isSamePlace && step?.isChanged && number === 1 && (own !== undefined || !isNumbered(text))) continue;
+    // A plain "Next" may lead to the next thread. Only a later page has a page number to give up.
+    const mayBeNeighbour =
+      own !== undefined && other !== undefined ? !isSamePlace : (step?.dropped ?? 0) > (number === 1 ? 0 : 1);
+    if (
+      mayBeNeighbour &&
+      !(isNumbered(text) && (isInPager(element) || step?.dropped === 0 || own === undefined))
+    )
+      continue;
     if (!isSamePlace && other?.startsWith('thread') && !own?.startsWith('thread')) continue;
     const score =
       Number(isNumbered(text)) * 2 +

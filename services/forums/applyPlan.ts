@@ -105,7 +105,12 @@ function rebased(url: string, { root }: Profile): string {
 }
 
 function startsAfter(before: readonly Start[], added: Start, guide: Guide): Start[] {
-  return [...before.filter(({ given }) => given !== added.given), added].map((start) => {
+  return [
+    ...before.filter(
+      ({ given, kind, key }) => given !== added.given && (kind !== added.kind || key !== added.key),
+    ),
+    added,
+  ].map((start) => {
     const url = rebased(start.url, guide.profile);
     const address = start.kind === 'forum' ? undefined : guide.classify(url);
     const isKnown = address?.kind === start.kind && 'key' in address;

@@ -197,6 +197,30 @@ describe('a crawl', () => {
     expect([storedMeanwhile, site.paths(/viewtopic/).length]).toEqual([0, 6]);
   });
 
+  it.each([
+    ['forwards to it', '<meta http-equiv="Refresh" content="0; URL=/talk/">'],
+    [
+      'links to it',
+      '<title>Acme</title><nav><a href="/about">About us</a> <a href="/talk/">Community forum</a></nav>',
+    ],
+  ])('finds the forum from a home page that %s', async (_, home) => {
+    const forum = new FakeForum([2, 2, 2, 2], phpbbAddresses('/talk/'));
+    forum.intercept = ({ pathname }) => (pathname === '/' ? home : undefined);
+    const site = await forum.serve();
+    expect(await (await startCrawler()).crawl(site.origin)).toMatchObject({
+      name: `127.0.0.1:${site.port}/talk`,
+      threads: 4,
+      crawl: { engine: 'phpbb' },
+    });
+  });
+
+  it('falls back on the links when the engine that was chosen finds nothing', async () => {
+    const forum = new FakeForum([2, 7, 2, 2]);
+    const crawler = await startCrawler();
+    await crawler.crawl((await forum.serve()).origin, { engine: 'mybb' });
+    expect(textsOf(crawler.threads())).toEqual(forum.texts());
+  });
+
   it('makes two forums of two folders of one host', async () => {
     const forums = ['/cars/', '/boats/'].map((folder) => new FakeForum([2, 3], phpbbAddresses(folder)));
     const site = await serve((url) => forums[0]!.page(url) ?? forums[1]!.page(url));

@@ -5,6 +5,7 @@ import type { ListingCursor, ListingFindings, SitemapFindings } from '#crawler/c
 import type { ListedThread } from '#crawler/read/index';
 import type { Crawl } from '#store/crawls';
 import { addEntry, ensureEntry, findEntry, updateEntry, type Entry } from '#store/frontier';
+import { countListings } from '#store/frontierSets';
 import type { Store } from '#store/store';
 import { boardPriority, SITEMAP_PRIORITY } from './rounds';
 
@@ -15,6 +16,8 @@ export interface Walk extends ListingCursor {
   isWhole: boolean;
 }
 
+/** Ends a crawl that something endless has passed for boards. */
+const MOST_BOARDS = 10_000;
 const DEEPEST_SITEMAP = 3;
 const DUE = { state: 'due', attempts: 0, retryAt: 0 } as const;
 
@@ -30,7 +33,8 @@ export function storeListing(
   const walk = entry.kind === 'page' ? (JSON.parse(entry.cursor ?? '') as Walk) : undefined;
   const listingId = walk?.listingId ?? entry.id;
   const board = entry.board ?? listing.name ?? null;
-  for (const { key, url, request, name } of listing.boards)
+  const room = listing.boards.length > 0 ? Math.max(0, MOST_BOARDS - countListings(store, forumId)) : 0;
+  for (const { key, url, request, name } of listing.boards.slice(0, room))
     addEntry(store, forumId, {
       kind: 'listing',
       key,
@@ -46,7 +50,13 @@ export function storeListing(
     ({ activeAt }, index) => Math.min(now, Date.parse(activeAt ?? '')) || entry.priority - index - 1,
   );
   const changes = listing.threads.map((thread, index) =>
-    noteThread(store, crawl, listingId, thread, Math.max(SITEMAP_PRIORITY + 1, priorities[index] ?? 0)),
+    noteThread(
+      store,
+      crawl,
+      listingId,
+      { ...thread, board },
+      Math.max(SITEMAP_PRIORITY + 1, priorities[index] ?? 0),
+    ),
   );
   // Pinned threads stand on top, so it is the bottom of a page that tells whether the next has news.
   const hasNewsBelow = changes.length === 0 || changes.at(-1) === true;
@@ -89,16 +99,16 @@ function noteThread(
   store: Store,
   crawl: Crawl,
   listingId: number,
-  thread: ListedThread,
+  thread: ListedThread & { board?: string | null },
   priority: number,
 ): boolean {
-  const { key, url, request, fingerprint = '' } = thread;
+  const { key, url, request, board, fingerprint = '' } = thread;
   const known = findEntry(store, crawl.forumId, 'thread', key);
   // Each listing is compared with itself, since two may describe one thread differently.
   const shown = JSON.parse(known?.fingerprints ?? '{}') as Record<number, string>;
   const fingerprints = JSON.stringify({ ...shown, [listingId]: fingerprint });
   if (!known) {
-    addEntry(store, crawl.forumId, { kind: 'thread', key, url, request, priority, fingerprints });
+    addEntry(store, crawl.forumId, { kind: 'thread', key, url, request, board, priority, fingerprints });
     return true;
   }
   const before = shown[listingId];
@@ -116,7 +126,7 @@ function noteThread(
     ? fingerprint !== '' && visitedAt < crawl.startedAt
     : activeAt > visitedAt;
   const hasChanged = !isToldAlready && (before !== undefined || mayBeNewer);
-  const changes: Partial<Entry> = { fingerprints };
+  const changes: Partial<Entry> = { fingerprints, board: board ?? known.board };
   if (known.state !== 'done') {
     changes.priority = Math.max(known.priority, priority);
     if (hasChanged && before !== undefined) changes.isOutdated = 1;

@@ -59,7 +59,8 @@ export function storeResults(
     if (!entry || entry.version !== given.version || entry.state === 'done') continue;
     const { outcome } = storeResult(store, crawl, batch, entry, result, now);
     const { trouble = 0, retry } = factsOf(outcome);
-    if (SUCCESSES.includes(outcome)) Object.assign(crawl, { trouble: 0, successes: crawl.successes + 1 });
+    if (SUCCESSES.includes(outcome) || outcome === 'cut-short')
+      Object.assign(crawl, { trouble: 0, successes: crawl.successes + 1 });
     // A few broken pages that fail again and again do not make a broken forum.
     else if (entry.role !== 'optional' && (entry.attempts === 0 || outcome !== 'server-error'))
       crawl.trouble += trouble;

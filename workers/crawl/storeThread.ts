@@ -28,7 +28,8 @@ export function storeThread(
 ): Partial<Entry> {
   const { forumId } = crawl;
   const { place, page, isPrivate } = thread;
-  if (isLeftOut(page.category, crawl.settings.leftOutBoards)) {
+  const category = page.category ?? entry.board ?? undefined;
+  if (isLeftOut(category, crawl.settings.leftOutBoards)) {
     if (entry.threadId !== null) markThreadGone(store, entry.threadId);
     return { outcome: 'left-out' };
   }
@@ -46,14 +47,14 @@ export function storeThread(
     updateEntry(store, renamed.id, { threadId: null, opening: null, outcome: 'moved' });
     crawl.heldThreads--;
   }
-  const { title, category, tags, posts } = page;
+  const { title, tags, posts } = page;
   const { id } = saveThread(
     store,
     { url: place.url, title, category, tags, posts },
     { forumId, key: place.key, isPrivate },
   );
   const held: Partial<Entry> = {
-    outcome: 'read',
+    outcome: thread.isCut ? 'cut-short' : 'read',
     url: place.url,
     request: place.request,
     threadId: id,
