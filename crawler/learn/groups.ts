@@ -12,10 +12,12 @@ export interface Group {
   promise: number;
 }
 
+const PERSON_WORD = 'u|users?|members?|memberlist|(?:view|show|user)?profile|people|authors?|account|showuser';
 /** Whole steps, script names, parameters or values that name something other than a board or a thread. */
 const OTHER_PAGE = new RegExp(
   `^(?:${[
-    'u|users?|members?|memberlist|(?:view|show|user)?profile|people|authors?|account|showuser|groups?|badges?|online|who(?:sonline|posted)?',
+    PERSON_WORD,
+'groups?|badges?|online|who(?:sonline|posted)?',
     'log-?[io]n|log-?out|sign-?(?:in|up|out)|register|compose|posting|new-?(?:reply|thread|topic|post)|reply|edit|report|subscribe',
     'search|tags?|tagged|calendar|events?|feeds?|rss|atom|print-?(?:thread|topic|page|view)?|attachments?|downloads?|stats|faq|privacy|terms|contact',
     'sort(?:_?by)?|order(?:_?by)?|last-?(?:post|reply)|unread|goto|markread',
@@ -23,7 +25,8 @@ const OTHER_PAGE = new RegExp(
   'i',
 );
 const FILE = /\.(?:rss|xml|json|atom|txt|pdf|zip|gz|png|jpe?g|gif|webp|svg|css|js|mp[34])$/i;
-const PERSON = /user|author|avatar|member|profile|poster/i;
+const PERSON_CLASS = /user|author|avatar|member|profile|poster/i;
+const PERSON_PATH = new RegExp(`/(?:@|(?:${PERSON_WORD})/[^/]+/?$)`, 'i');
 const MOST_LINKS = 15;
 const MOST_WORDS = 5;
 const LETTERS_A_WORD = 6;
@@ -42,6 +45,10 @@ function isOtherPage(url: URL, start: URL): boolean {
   return FILE.test(url.pathname) || wordsOf(url).some((word) => OTHER_PAGE.test(word) && !own.has(word));
 }
 
+export function isPerson({ element, url }: Link): boolean {
+  return PERSON_CLASS.test(element.attribs.class ?? '') || PERSON_PATH.test(url.pathname);
+}
+
 /** What lies below a board's address without being a sub-board. A board itself may well be called "events" or "faq". */
 export function isBoardTool({ pathname }: URL): boolean {
   return (
@@ -53,10 +60,10 @@ export function isBoardTool({ pathname }: URL): boolean {
 export function groupsOf(page: Page, start: URL): Group[] {
   const groups = new Map<string, { slot: string; isInFrame: boolean; links: Map<string, Link> }>();
   for (const link of linksOf(page)) {
-    const { url, element } = link;
+    const { url } = link;
     // A fragment marks a permalink.
     if (!hasWords(link) || link.hasFragment || url.href === page.url || url.href === start.href) continue;
-    if (PERSON.test(element.attribs.class ?? '') || isOtherPage(url, start)) continue;
+    if (isPerson(link) || isOtherPage(url, start)) continue;
     const [slot, isFramed, steps] = [slotOf(link), isInFrame(link), stepsOf(url)];
     const names = splitAddress(url).pairs.map(([name]) => name);
     const hasNumber = /\d/.test(url.pathname + url.search);

@@ -7,7 +7,7 @@ import { withoutSession } from '../read/addresses';
 import { exactTimeOf } from '../read/dates';
 import { isText, parentOf, select, textOf } from '../read/dom';
 import { titleOf } from '../read/title';
-import { isBoardTool } from './groups';
+import { isBoardTool, isPerson } from './groups';
 import { hasWords, isInFrame, linksOf, slotOf, type Link } from './links';
 import { matchPattern, type Match } from './patterns';
 
@@ -23,7 +23,7 @@ function matchesIn(page: Page, patterns: readonly LinkPattern[]): Listed[] {
   return linksOf(page).flatMap((link) => {
     for (const pattern of link.element.name === 'a' && hasWords(link) ? patterns : []) {
       const match = matchPattern(link.url, pattern);
-      if (match && (pattern.slots?.includes(slotOf(link)) ?? true)) return { link, match };
+      if (match && (!pattern.slots || (pattern.slots.includes(slotOf(link)) && !isPerson(link)))) return { link, match };
     }
     return [];
   });
