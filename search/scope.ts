@@ -9,6 +9,7 @@ import { lookUpTerms, readTotals, type KnownTerm, type Totals } from './indexing
 
 export interface VisibleDocument extends Document {
   titleText: string;
+  board: string | null;
   forumWeight: number;
 }
 
@@ -44,8 +45,14 @@ export class Scope {
 
   /** A thread that has changed since it was indexed is analysed afresh, so what left it matches nothing. */
   documents(threadIds: readonly number[]): VisibleDocument[] {
-    const rows = this.store.all<{ id: number; title: string; weight: number; isStale: number }>(
-      `SELECT threads.id, title, weight,
+    const rows = this.store.all<{
+      id: number;
+      title: string;
+      board: string | null;
+      weight: number;
+      isStale: number;
+    }>(
+      `SELECT threads.id, title, category AS board, weight,
          EXISTS (SELECT 1 FROM index_queue WHERE thread_id = threads.id AND NOT is_background) AS isStale
        FROM json_each(?) CROSS JOIN threads ON threads.id = value JOIN forums ON forums.id = forum_id
        WHERE NOT is_hidden AND ${threadIsVisibleTo(this.store, this.viewer)}`,
@@ -58,8 +65,8 @@ export class Scope {
     );
     const changed = rows.flatMap(({ id, isStale }) => (isStale ? (this.#analyse(id) ?? []) : []));
     return [...indexed, ...changed].map((document) => {
-      const { title, weight } = rowsById.get(document.threadId)!;
-      return Object.assign(document, { titleText: title, forumWeight: weight });
+      const { title, board, weight } = rowsById.get(document.threadId)!;
+      return Object.assign(document, { titleText: title, board, forumWeight: weight });
     });
   }
 

@@ -52,9 +52,12 @@ export async function search(scope: Scope, request: SearchRequest): Promise<Sear
     ...(isNarrowing(chosen) ? [narrowed(filter, chosen)] : []),
     ...(request.sort === 'newest' ? [narrowed(narrowed(filter, chosen), { after: startOf('month') })] : []),
   ];
-  const isEmpty = isEmptyQuery(typed);
+  // A filter with no words lists its newest threads.
+  const isEmpty = isEmptyQuery(typed) && !(request.q.trim() === '' && isNarrowing(chosen));
   const correction = await correctSpelling(scope, request.q, typed);
-  const found = await findLeniently(scope, correction?.query ?? typed, filter, narrowings);
+  const found = isEmpty
+    ? { query: typed, resolved: resolveQuery(scope, typed), matches: [], isComplete: true }
+    : await findLeniently(scope, correction?.query ?? typed, filter, narrowings);
 
   const relevant = withoutStragglers(found.matches, chosen);
   const byDate = request.sort === 'newest' || found.resolved.terms.length === 0;
@@ -107,7 +110,6 @@ async function findLeniently(
   narrowings: Filter[],
 ): Promise<Found> {
   const resolved = resolveQuery(scope, query);
-  if (isEmptyQuery(query)) return { query, resolved, matches: [], isComplete: true };
   const found = { query, resolved, ...(await findMatches(scope, resolved, filter, { narrowings })) };
   if (found.matches.length > 0 || !query.isQuotingInPassing) return found;
   const notices = [

@@ -24,6 +24,8 @@ export interface Query {
 const TYPED_WORDS = 30;
 const MOST_OPERATORS = 20;
 const OPENING_WORDS = 12;
+const OPENING_EMPHASIS = 1;
+const MOST_REPEATS = 5;
 
 const QUOTED = '["“”„«]([^"“”„«»]*)["“”»]';
 const OPERATOR = new RegExp(
@@ -116,18 +118,21 @@ function startOfDate(value: string): number | undefined {
   return date.getUTCMonth() === Number(month) - 1 ? date.getTime() : undefined;
 }
 
-/** A repeated word counts more, with falling returns, and so do the opening words of a pasted question: its title. */
+/** A repeated word counts more, up to a point, and so do the opening words of a pasted question: its title. */
 function weighWords(text: string, query: Query): void {
-  const counts = new Map<string, number>();
   const inFolder = new Uint8Array(text.length);
   for (const { 0: folders, index } of text.matchAll(FOLDERS)) inFolder.fill(1, index, index + folders.length);
   const firstLineEnd = text.indexOf('\n');
+  const counts = new Map<string, number>();
   const stopWords = new Map<string, number>();
+  const opening = new Set<string>();
   scan(text, ({ words, wholes }, start) => {
     const isOpening = firstLineEnd < 0 ? query.words.length < OPENING_WORDS : start < firstLineEnd;
-    const amount = inFolder[start] ? FOLDER_EMPHASIS : query.isPasted && isOpening ? 2 : 1;
-    const add = (term: string, to: Map<string, number>): unknown =>
-      to.set(term, (to.get(term) ?? 0) + amount);
+    const add = (term: string, to: Map<string, number>): void => {
+      if (inFolder[start]) return void to.set(term, to.get(term) ?? FOLDER_EMPHASIS);
+      to.set(term, Math.min(MOST_REPEATS, (to.get(term) ?? 0) + 1));
+      if (query.isPasted && isOpening) opening.add(term);
+    };
     for (const word of words) {
       query.words.push(word);
       add(word.term, word.isStopWord ? stopWords : counts);
@@ -135,5 +140,5 @@ function weighWords(text: string, query: Query): void {
     for (const term of wholes) add(term, counts);
   });
   for (const [term, count] of counts.size > 0 ? counts : stopWords)
-    query.emphasis.set(term, count <= 1 ? count : (4 * count) / (count + 3));
+    query.emphasis.set(term, count + (opening.has(term) ? OPENING_EMPHASIS : 0));
 }

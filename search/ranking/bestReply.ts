@@ -19,18 +19,20 @@ export interface ReplySignals {
   supplies: number;
   meaning: number;
   length: number;
-  earliness: number;
 }
 
+/**
+ * From `npm run bench:ranking`, but for the last two, which its graded replies cannot teach: none of them is marked
+ * as accepted. A person's mark wins, unless another reply alone holds what was asked for.
+ */
 export const REPLY_WEIGHTS: ReplySignals = {
   answer: 1,
-  solution: 1,
-  accepted: 2,
-  coverage: 0.5,
-  supplies: 4,
-  meaning: 0.5,
-  length: 0.3,
-  earliness: 0.2,
+  solution: 0.5,
+  coverage: 0.45,
+  meaning: 0.4,
+  length: 0.15,
+  accepted: 1,
+  supplies: 2,
 };
 
 const FULL_LENGTH = 600;
@@ -78,7 +80,7 @@ export function measureReplies(
   const asked = held([thread.title, ...problemOf(thread).map(({ text }) => text)]);
   const total = weightOf(weights.keys()) || 1;
   const { pinned } = orderReplies(answers);
-  return answers.map((post, index) => {
+  return answers.map((post) => {
     const own = held([post.text]);
     const { answerProbability, solutionProbability, badge } = post.judgment;
     const signals: ReplySignals = {
@@ -89,7 +91,6 @@ export function measureReplies(
       supplies: (weightOf([...own].filter((term) => !asked.has(term))) / total) ** 2,
       meaning: dot(meaning, meaningOf(wordsOf(post.text.slice(0, MEANINGFUL_CHARACTERS)))),
       length: Math.log1p(Math.min(post.text.length, FULL_LENGTH) / 50) / Math.log1p(FULL_LENGTH / 50),
-      earliness: 1 / (1 + index / 3),
     };
     return { post, signals };
   });

@@ -11,14 +11,14 @@ export interface Match extends Measured {
 /** From `npm run bench:ranking`. */
 export const WEIGHTS: Signals = {
   words: 1,
-  coverage: 0.5,
+  coverage: 0.6,
   pairs: 0.3,
-  meaning: 0.6,
-  titleFit: 0.25,
-  agreement: 0.2,
-  answerCount: 0.2,
+  meaning: 0.7,
+  titleFit: 0.35,
+  agreement: 0.25,
+  board: 0.3,
   answer: 0.05,
-  solution: 0.02,
+  solution: 0.1,
 };
 const OUTDATED_FACTOR = 0.6;
 

@@ -19,7 +19,8 @@ export interface Signals {
   titleFit: number;
   /** How near it is in meaning to the best word matches, which say more of the subject than a short query does. */
   agreement: number;
-  answerCount: number;
+  /** The share of the best word matches that are in its forum and board. */
+  board: number;
   answer: number;
   solution: number;
 }
@@ -30,14 +31,14 @@ export interface Measured {
   termsHeld: string;
 }
 
-const SATURATION = 3;
+const SATURATION = 4;
 const LEADING_THREADS = 10;
-const MANY_ANSWERS = 10;
+const LEAD_SHARPNESS = 3;
 const PAIR_REACH = 3;
 const FIELD_SHAPES = [
   { field: 'title', weight: 3, lengthEffect: 0.7 },
-  { field: 'problem', weight: 1, lengthEffect: 0.8 },
-  { field: 'answers', weight: 0.5, lengthEffect: 0.6 },
+  { field: 'problem', weight: 1, lengthEffect: 0.9 },
+  { field: 'answers', weight: 0.5, lengthEffect: 0.75 },
 ] as const;
 
 export function measure(
@@ -74,9 +75,8 @@ export function measure(
       }
     }
     const signals = {
-      ...{ words: 0, coverage: 0, pairs: 0, agreement: 0 },
+      ...{ words: 0, coverage: 0, pairs: 0, agreement: 0, board: 0 },
       titleFit: fitOf(document.titleText),
-      answerCount: Math.log1p(Math.min(document.answerCount, MANY_ANSWERS)) / Math.log1p(MANY_ANSWERS),
       meaning: dot(query.meaning, document.meaning) / MEANING_SCALE,
       answer: document.answerProbability,
       solution: document.solutionProbability,
@@ -100,25 +100,27 @@ export function measure(
     signals.words /= best;
     signals.pairs /= best;
   }
-  const subject = subjectOf(documents, measured);
-  measured.forEach(
-    ({ signals }, index) => (signals.agreement = dot(subject, documents[index]!.meaning) / MEANING_SCALE),
-  );
+  compareWithLeaders(documents, measured);
   return measured;
 }
 
-/** The mean meaning of the leading threads, the best of them counting most. */
-function subjectOf(documents: readonly VisibleDocument[], measured: readonly Measured[]): Float32Array {
-  const subject = new Float32Array(DIMENSIONS);
-  measured
-    .map(({ signals }, index) => ({
-      score: signals.words + signals.meaning,
-      meaning: documents[index]!.meaning,
-    }))
+/** Sets the signals that compare a thread with the leading ones, of which the best count most. */
+function compareWithLeaders(documents: readonly VisibleDocument[], measured: readonly Measured[]): void {
+  const leaders = measured
+    .map(({ signals }, index) => ({ score: signals.words + signals.meaning, document: documents[index]! }))
     .sort((a, b) => b.score - a.score)
-    .slice(0, LEADING_THREADS)
-    .forEach(({ score, meaning }) => addTo(subject, meaning, Math.exp(3 * score)));
-  return normalise(subject);
+    .slice(0, LEADING_THREADS);
+  const subject = new Float32Array(DIMENSIONS);
+  for (const { score, document } of leaders)
+    addTo(subject, document.meaning, Math.exp(LEAD_SHARPNESS * score));
+  normalise(subject);
+  measured.forEach(({ signals }, index) => {
+    const { meaning, forumId, board } = documents[index]!;
+    signals.agreement = dot(subject, meaning) / MEANING_SCALE;
+    signals.board =
+      leaders.filter(({ document }) => document.forumId === forumId && document.board === board).length /
+      LEADING_THREADS;
+  });
 }
 
 function saturated(frequency: number): number {

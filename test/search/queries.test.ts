@@ -89,6 +89,7 @@ describe('results', () => {
       solved: 1,
     });
     expect(await corpus.titles('wireless', { within: 'week' })).toEqual(['Wireless printer is invisible']);
+    expect(await corpus.titles('', { forum: ['mice.example'] })).toEqual(['Wireless mouse lags']);
     expect(await corpus.titles('wireless', { solved: true })).toEqual(['Wi-Fi drops after suspend']);
     expect(await corpus.titles('wireless laptop', { sort: 'newest' })).toEqual([
       'Wireless printer is invisible',
