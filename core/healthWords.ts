@@ -28,7 +28,9 @@ export function describeHealth({
     state: STATES[state],
     queue: `${count(queue.toFetch)} to fetch, ${count(queue.toLabel)} to label, ${count(queue.toIndex)} to index`,
     workers: workers.runner
-      ? { threads: 'Threads of this process', bullmq: 'Separate processes, through Redis' }[workers.runner]
+      ? { threads: 'Built in, as worker threads', bullmq: 'Separate processes, through Redis' }[
+          workers.runner
+        ]
       : 'Start `unbury serve` to go on with the work',
     index: `${[ENGINES[index.engine], index.version].join(' ').trim()}, ${index.pending > 0 ? `${count(index.pending)} to take in` : 'up to date'}`,
     model: model.version ? `Version ${model.version.slice(0, VERSION_CHARACTERS)}${adapted}` : 'Not loaded',

@@ -16,6 +16,12 @@ export function countToFetch(store: Store): number {
   );
 }
 
+export function failedForumNames(store: Store): string[] {
+  return store.column(
+    "SELECT name FROM forums JOIN crawls ON forum_id = id WHERE state = 'failed' ORDER BY name",
+  );
+}
+
 export function countSearchable(store: Store): Pick<Sample, 'threads' | 'answers'> {
   const counts = 'SELECT count(*) AS threads, total(answer_count) AS answers FROM search_documents';
   return store.get(counts) ?? { threads: 0, answers: 0 };

@@ -4,7 +4,7 @@ import { messageOf } from '#core/errors';
 import { requireRole, type Viewer } from '#core/viewer';
 import { indexHealth } from '#search/engines/health';
 import { listAdapters } from '#store/adapters';
-import { countDatabaseBytes, countToFetch, readHistory, readWorkDone } from '#store/health';
+import { countDatabaseBytes, countToFetch, failedForumNames, readHistory, readWorkDone } from '#store/health';
 import { backlog } from '#store/queues';
 import { baseModel } from '#workers/liveModel';
 import { version } from '../../package.json';
@@ -63,6 +63,14 @@ export function createHealthService(context: ServiceContext): HealthService {
       statfs(store.folder),
     ]);
     if (index.problem) note('index', index.problem);
+    const [failedForum, ...others] = failedForumNames(store);
+    if (failedForum) {
+      const crawls =
+        others.length > 0
+          ? `The crawls of ${failedForum} and ${others.length} more have`
+          : `The crawl of ${failedForum} has`;
+      note('crawl', `${crawls} failed; the list of forums says why.`);
+    }
     if (bavail * bsize < LOW_DISK_BYTES)
       note('disk', 'The disk that holds the data folder is nearly full; free some space.');
 

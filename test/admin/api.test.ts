@@ -149,6 +149,15 @@ describe("the admin's API", () => {
     for (const one of shown) expect(JSON.stringify(await admin.get(one)), one).not.toContain('opensesame');
     expect(site.output.stderr + site.output.stdout).not.toContain('opensesame');
 
+    forum.stop();
+    await admin.call('POST', '/api/v1/crawls', { forumId: id });
+    await expect
+      .poll(() => admin.get('/api/v1/status'))
+      .toMatchObject({
+        state: 'degraded',
+        problems: [{ message: expect.stringContaining(`${name} has failed`) }],
+      });
+
     await admin.call('DELETE', path);
     expect(boardsIn(await admin.get(search))).toEqual([]);
     expect(await admin.get('/api/metrics')).not.toContain(name);

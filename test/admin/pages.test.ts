@@ -6,6 +6,7 @@ import { describeNeeding } from '../support/needs';
 import { startTestSite, type TestSite } from '../support/site';
 import { threadOf } from '../support/threads';
 import { BROKEN_THREAD, COOKIE, startMembersForum } from './membersForum';
+import { join, press, shows } from './steps';
 
 const threads = [
   threadOf('Kettle hums', [
@@ -13,9 +14,6 @@ const threads = [
     { author: 'Bob', text: 'Descale the kettle.', label: 'answer' },
   ]),
 ];
-
-const press = (page: Page, name: string) => page.getByRole('button', { name }).click();
-const shows = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 
 /** Fills in a panel's form and waits until it is saved. */
 async function save(
@@ -80,6 +78,19 @@ describeNeeding(['chromium'], 'the pages of accounts and admins', () => {
     await press(page, 'Delete my account');
     await page.getByRole('link', { name: 'Sign in' }).waitFor();
     expect((await site.send('POST', '/api/v1/session', { email, password })).status).toBe(401);
+  });
+
+  it('lets anyone sign up once that is open', async () => {
+    const { page, get } = await open();
+    await site.changeSettings({ openSignUp: true });
+    onTestFinished(() => site.changeSettings({ openSignUp: false }));
+    await visit(page, '/sign-in?next=/help');
+    await page.getByRole('link', { name: 'Make an account' }).click();
+    await page.waitForURL(/sign-up/);
+    await ready(page);
+    await join(page, 'Nell', 'Make my account');
+    await page.waitForURL('/help');
+    expect(await get('/api/v1/account')).toMatchObject({ name: 'Nell', role: 'reader' });
   });
 
   it('adds a forum with a login, and changes every setting of it', async () => {

@@ -1,10 +1,11 @@
-import type { Browser, Page } from 'playwright-core';
+import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { openTab, ready, startBrowser, visit } from '../support/browser';
 import { describeNeeding } from '../support/needs';
 import { parseLines, startReplay } from '../support/processes';
 import { startTestSite } from '../support/site';
 import { describeBothTopologies } from '../support/topologies';
+import { join, press, shows } from './steps';
 
 /** The recorded phpBB site. Each of its posts holds one word, such as zq200063, that no other does. */
 const THREADS = 61;
@@ -14,17 +15,6 @@ function untilTestEnds<Running extends { stop(): unknown }>(running: Running) {
   onTestFinished(async () => void (await running.stop()));
   return running;
 }
-
-async function join(page: Page, link: string, name: string, button: string) {
-  await visit(page, link);
-  await page.getByLabel('Name').fill(name);
-  await page.getByLabel('Email address').fill(`${name}@example.org`);
-  await page.getByLabel('Password').fill(`the password of ${name}`);
-  await press(page, button);
-}
-
-const press = (page: Page, name: string) => page.getByRole('button', { name }).click();
-const shows = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 
 async function tellStory(browser: Browser, env: Record<string, string>) {
   const forum = untilTestEnds(await startReplay('phpbb'));
@@ -44,7 +34,8 @@ async function tellStory(browser: Browser, env: Record<string, string>) {
       });
 
   // The printed link makes the first admin.
-  await join(page, await site.printed(/http\S+set-up\S+(?=\s)/), 'Ann', 'Make the admin account');
+  await visit(page, await site.printed(/http\S+set-up\S+(?=\s)/));
+  await join(page, 'Ann', 'Make the admin account');
   await page.waitForURL('/admin');
   await ready(page);
 
@@ -90,7 +81,8 @@ async function tellStory(browser: Browser, env: Record<string, string>) {
   await page.getByLabel('For whom').fill('Mo');
   await press(page, 'Make a link');
   const review = moderator!.page;
-  await join(review, await page.getByLabel('Invitation link').inputValue(), 'Mo', 'Accept the invitation');
+  await visit(review, await page.getByLabel('Invitation link').inputValue());
+  await join(review, 'Mo', 'Accept the invitation');
   await review.waitForURL('/moderate');
   expect((await review.goto('/admin'))!.status()).toBe(403);
 

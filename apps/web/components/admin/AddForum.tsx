@@ -26,10 +26,7 @@ export function AddForum({ engines, defaults }: AddForumProps): ReactNode {
 
   return (
     <section className="card stack add-forum" aria-label="Add a forum">
-      <div
-        onSubmitCapture={({ target }) => remember(target as HTMLFormElement)}
-        onInput={() => setSeen(undefined)}
-      >
+      <div onSubmitCapture={({ target }) => remember(target)} onInput={() => setSeen(undefined)}>
         <noscript>Adding a forum needs JavaScript.</noscript>
         <ApiForm
           action="/api/v1/forums/preview"

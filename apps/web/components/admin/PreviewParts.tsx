@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Preview } from '#core/api/forums';
+import { ANSWER_THRESHOLD } from '#core/thread';
 import { authorName, countOf, formatPercent, shorten } from '../../text/format';
 import { kindLabel } from '../../text/kinds';
 import { Day, OutwardLink } from '../parts';
@@ -92,6 +93,7 @@ function SamplePost({ post, isQuestion }: { post: Sample['posts'][number]; isQue
               <span className={prediction.isAnswer ? 'badge accent' : 'badge'}>{kindLabel(prediction)}</span>
               <span title="The model’s probability that this is an answer">
                 {formatPercent(prediction.answer)}
+                {prediction.isAnswer && prediction.answer < ANSWER_THRESHOLD && ', but it may be the fix'}
               </span>
             </>
           )}

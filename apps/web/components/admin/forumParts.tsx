@@ -29,9 +29,16 @@ const ACTIONS: Record<CrawlAction, string> = {
   sweep: 'Check old threads',
 };
 
+/** Counting this many threads takes the server some 15 ms, which searches have to wait for. */
+const THREADS_COUNTED_A_SECOND = 25_000;
+
 /** How often a page refreshes: quickly while there is something to watch. */
 export function refreshSeconds(forums: readonly ForumStatus[]): number {
-  return forums.some(({ state }) => state === 'crawling') ? 1 : 5;
+  const threads = forums.reduce((sum, forum) => sum + forum.threads, 0);
+  return Math.max(
+    forums.some(({ state }) => state === 'crawling') ? 1 : 5,
+    threads / THREADS_COUNTED_A_SECOND,
+  );
 }
 
 export function StateBadge({ forum: { state, isSample } }: OfForum): ReactNode {
@@ -49,6 +56,7 @@ export function CrawlActions({
   look,
   only,
 }: OfForum & { look?: string; only?: CrawlAction[] }): ReactNode {
+  if (forum.actions.length === 0) return null;
   return (
     <div className="row">
       {forum.actions
@@ -101,9 +109,9 @@ export function LanguageNotice({ forum: { threads, foreignThreads } }: OfForum):
   if (foreignThreads === 0) return null;
   return (
     <Notice tone={foreignThreads * 10 > threads ? 'warning' : undefined}>
-      {formatNumber(foreignThreads)} of {countOf(threads, 'thread')} {foreignThreads === 1 ? 'is' : 'are'} not
-      in English. The model cannot read their words, so it goes by who replied and when, and keeps a reply
-      when in doubt. They can be searched, with more noise.
+      {countOf(foreignThreads, 'thread is', 'threads are')} not in English, out of {formatNumber(threads)}.
+      The model reads only English, so in other languages it goes by who replied and when, and keeps a reply
+      when in doubt. Search finds those threads too, with more noise.
     </Notice>
   );
 }
