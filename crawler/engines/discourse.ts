@@ -208,9 +208,12 @@ function categoryNames(page: Page, root: string): Record<string, string> {
     const key = addresses.spotAt(link.attribs.href, page.baseUrl, 'board')?.key;
     if (key) names[key] ||= textOf(link);
   }
-  for (const { id, name } of categoriesSchema.safeParse(preloaded(page, 'site')).data?.categories ?? [])
-    names[id] = name;
-  return names;
+  return { ...names, ...namesIn(preloaded(page, 'site')) };
+}
+
+function namesIn(site: unknown): Record<string, string> {
+  const categories = categoriesSchema.safeParse(site).data?.categories ?? [];
+  return Object.fromEntries(categories.map(({ id, name }) => [id, name]));
 }
 
 export const discourse: Engine = {
@@ -219,6 +222,7 @@ export const discourse: Engine = {
     const site = html.site(page);
     return { ...site, boardNames: categoryNames(page, site.root) };
   },
+  boardNames: { request: (root) => `${root}site.json`, read: (page) => namesIn(page.json) },
   readListing: (page, root) => readTopicList(page, root) ?? html.readListing(page, root),
   readThread(page, root) {
     const key = new Addresses(root, locate).spotAt(page.url, root, 'thread')?.key;

@@ -57,6 +57,8 @@ export interface ThreadPage {
   boardKey?: string;
   tags?: string[];
   posts: Post[];
+  /** The kind of element in which the generic reader found several posts. Given back, it finds a post that stands alone. */
+  bodyKind?: string;
   /** The engine suspects that the page shows posts that it did not find. */
   isPartial?: boolean;
   /** Accepted answers, which may be on other pages. */
@@ -88,6 +90,8 @@ export interface Engine {
   name: string;
   /** Set by a format that many kinds of site use. It knows no addresses or listings. */
   readsThreadsOnly?: boolean;
+  /** Where threads name their boards only by key: the one request that gives every board's name. */
+  boardNames?: { request(root: string): string; read(page: Page): Record<string, string> };
   /** Whether this software made the page. It needs no further request. */
   detect(page: Page): boolean;
   /** Reads the forum's whereabouts from any of its HTML pages. */

@@ -54,12 +54,8 @@ export function exactTimeOf({ attribs }: Element): PostTime | undefined {
   return undefined;
 }
 
-const readers = new WeakMap<Page, DateReader>();
-
 export function dateReader(page: Page): DateReader {
-  let reader = readers.get(page);
-  if (!reader) readers.set(page, (reader = makeReader(page)));
-  return reader;
+  return page.once(makeReader);
 }
 
 function makeReader(page: Page): DateReader {

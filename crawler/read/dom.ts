@@ -1,17 +1,8 @@
-/** Queries with cheerio's selector engine. Cheerio compiles a selector on each call; here each is compiled once. */
-import { compile } from 'css-select';
-import { ElementType } from 'htmlparser2';
+/** Queries and text for a parsed page. */
 import type { AnyNode, Element, ParentNode, Text } from 'domhandler';
-import type { Tree } from './parse';
-
-type Test = (element: Element) => boolean;
-const compiled = new Map<string, Test>();
-
-function testFor(selector: string): Test {
-  let test = compiled.get(selector);
-  if (!test) compiled.set(selector, (test = compile<AnyNode, Element>(selector)));
-  return test;
-}
+import { ElementType } from 'htmlparser2';
+import type { Page } from './page';
+import { candidatesFor, testFor, type Test } from './selectors';
 
 /** Scripts and styles are not elements in this sense: they hold nothing to read. */
 export function isElement(node: AnyNode | null): node is Element {
@@ -40,9 +31,9 @@ export function findIn(scope: ParentNode, test: Test, except?: Element): Element
   return undefined;
 }
 
-export function select(scope: Tree | Element, selector: string): Element[] {
+export function select(scope: Page | Element, selector: string): Element[] {
   const test = testFor(selector);
-  if ('elements' in scope) return scope.elements.filter(test);
+  if ('elements' in scope) return candidatesFor(scope, selector).filter(test);
   const found: Element[] = [];
   findIn(scope, (element) => test(element) && found.push(element) < 0);
   return found;
@@ -50,13 +41,14 @@ export function select(scope: Tree | Element, selector: string): Element[] {
 
 /** Given several selectors, it tries them in order of preference. */
 export function selectOne(
-  scope: Tree | Element,
+  scope: Page | Element,
   selectors: string | readonly string[],
   except?: Element,
 ): Element | undefined {
   for (const selector of typeof selectors === 'string' ? [selectors] : selectors) {
     const test = testFor(selector);
-    const found = 'elements' in scope ? scope.elements.find(test) : findIn(scope, test, except);
+    const found =
+      'elements' in scope ? candidatesFor(scope, selector).find(test) : findIn(scope, test, except);
     if (found) return found;
   }
   return undefined;

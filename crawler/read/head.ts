@@ -14,12 +14,8 @@ export interface Head {
   previousUrl?: string;
 }
 
-const heads = new WeakMap<Page, Head>();
-
 export function headOf(page: Page): Head {
-  let head = heads.get(page);
-  if (!head) heads.set(page, (head = readHead(page)));
-  return head;
+  return page.once(readHead);
 }
 
 function readHead(page: Page): Head {

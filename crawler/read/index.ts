@@ -23,13 +23,18 @@ export { parsePage, type Fetched, type Page } from './page';
  * Undefined means that the page is no thread. With no engine, the generic reader alone decides.
  * It also finds the posts when a theme hides them from the engine, which still supplies the place and the next page.
  */
-export function readThread(page: Page, engine?: Engine, root?: string): ThreadPage | undefined {
-  if (!engine) return readGenericThread(page);
+export function readThread(
+  page: Page,
+  engine?: Engine,
+  root?: string,
+  bodyKind?: string,
+): ThreadPage | undefined {
+  if (!engine) return readGenericThread(page, bodyKind);
   root ??= engine.site(page).root;
   const known = engine.readThread(page, root);
   if (known?.posts.length && !known.isPartial) return known;
   if (!known && ['board', 'front'].includes(engine.classify(page.url, root).kind)) return undefined;
-  const generic = readGenericThread(page);
+  const generic = readGenericThread(page, bodyKind);
   if (!known || !generic) return known ?? generic;
   if (fullnessOf(generic) <= fullnessOf(known) * 1.05) return known;
   const acceptedTexts = new Set(
@@ -42,6 +47,7 @@ export function readThread(page: Page, engine?: Engine, root?: string): ThreadPa
       acceptedTexts.has(opening(post.text)) ? { ...post, accepted: true } : post,
     ),
     hasExactTimes: generic.hasExactTimes,
+    bodyKind: generic.bodyKind,
     readBy: generic.readBy,
   };
 }

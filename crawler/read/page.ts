@@ -1,4 +1,5 @@
 import { load, type CheerioAPI } from 'cheerio/slim';
+import type { Document, Element } from 'domhandler';
 import { decodeBuffer } from 'encoding-sniffer';
 import { parseHtml, type Tree } from './parse';
 
@@ -14,46 +15,62 @@ export interface Fetched {
 }
 
 /** A parsed response. Readers never change its tree, so several may read one page. */
-export interface Page extends Tree {
-  url: string;
+export class Page implements Tree {
+  readonly url: string;
   /** What relative links resolve against. */
-  baseUrl: string;
+  readonly baseUrl: string;
   /** The decoded body. */
-  source: string;
+  readonly source: string;
   /** The body of a JSON response, whose tree is empty. */
-  json?: unknown;
-  fetchedAt: Date;
-  readonly $: CheerioAPI;
+  readonly json: unknown;
+  readonly fetchedAt: Date;
+  readonly document: Document;
+  readonly elements: Element[];
+  private readonly derived = new Map<unknown, unknown>();
+
+  constructor({ url, body, contentType = '', fetchedAt = new Date() }: Fetched) {
+    this.url = url;
+    this.fetchedAt = fetchedAt;
+    this.source = typeof body === 'string' ? body : decode(body, contentType);
+    this.json = parseJson(this.source);
+    const tree = parseHtml(this.json === undefined ? this.source : '');
+    this.document = tree.document;
+    this.elements = tree.elements;
+    const base = tree.elements.find((element) => element.name === 'base')?.attribs.href;
+    this.baseUrl = (base && URL.parse(base, url)?.href) || url;
+  }
+
+  get $(): CheerioAPI {
+    return this.once(cheerioOf);
+  }
+
+  /** Works something out once for this page. Kept in a WeakMap instead, whole trees would outlive quick garbage collections. */
+  once<Value>(derive: (page: Page) => Value): Value {
+    if (!this.derived.has(derive)) this.derived.set(derive, derive(this));
+    return this.derived.get(derive) as Value;
+  }
+}
+
+function cheerioOf(page: Page): CheerioAPI {
+  return load(page.document);
 }
 
 // Old themes declare their charset after long comments and scripts, well past the standard's 1,024 bytes.
 const CHARSET_SEARCH_BYTES = 16_384;
+// The header outranks the page, whose declaration then matters only if the header names no real charset.
+const USUAL_CHARSET_BYTES = 512;
 
 /** Throws an `UnburyError` with the code `too-large` for a page that nests too deeply. */
-export function parsePage({ url, body, contentType = '', fetchedAt = new Date() }: Fetched): Page {
-  const source = typeof body === 'string' ? body : decode(body, contentType);
-  const json = parseJson(source);
-  const tree = parseHtml(json === undefined ? source : '');
-  const base = tree.elements.find((element) => element.name === 'base')?.attribs.href;
-  let $: CheerioAPI | undefined;
-  return {
-    ...tree,
-    url,
-    baseUrl: (base && URL.parse(base, url)?.href) || url,
-    source,
-    json,
-    fetchedAt,
-    get $() {
-      return ($ ??= load(tree.document));
-    },
-  };
+export function parsePage(fetched: Fetched): Page {
+  return new Page(fetched);
 }
 
 function decode(bytes: Buffer, contentType: string): string {
+  const declared = /charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1];
   return decodeBuffer(bytes, {
-    transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1],
+    transportLayerEncodingLabel: declared,
     defaultEncoding: 'utf-8',
-    maxBytes: CHARSET_SEARCH_BYTES,
+    maxBytes: declared ? USUAL_CHARSET_BYTES : CHARSET_SEARCH_BYTES,
   });
 }
 

@@ -1,5 +1,6 @@
 import { DomHandler, isTag, type Document, type Element, type ParentNode } from 'domhandler';
-import { Parser } from 'htmlparser2';
+import { decodeHTML, decodeHTMLAttribute } from 'entities';
+import { Parser, Tokenizer } from 'htmlparser2';
 import { parse } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { UnburyError } from '#core/errors';
@@ -21,6 +22,19 @@ export function checkNesting(depth: number): void {
   );
 }
 
+/** Skips through text, scripts and attribute values with the runtime's own search, where the library steps through each character. */
+class SkippingTokenizer extends Tokenizer {}
+Object.assign(SkippingTokenizer.prototype, {
+  fastForwardTo(this: { buffer: string; index: number; offset: number }, code: number): boolean {
+    const found = this.buffer.indexOf(String.fromCharCode(code), this.index + 1 - this.offset);
+    this.index = (found < 0 ? this.buffer.length - 1 : found) + this.offset;
+    return found >= 0;
+  },
+});
+
+const RAW_TEXT = new Set(['script', 'style', 'xmp']);
+
+/** Decodes entities itself, since the tokenizer cannot skip ahead while it looks for them. */
 class TreeBuilder extends DomHandler {
   readonly elements: Element[] = [];
   hasUnclosedCells = false;
@@ -29,8 +43,17 @@ class TreeBuilder extends DomHandler {
   override onopentag(name: string, attributes: Record<string, string>): void {
     checkNesting(this.tagStack.length);
     if (name === 'tr' || name === 'td') this.hasUnclosedCells ||= this.isInCell();
+    for (const key in attributes) {
+      const value = attributes[key];
+      if (value?.includes('&')) attributes[key] = decodeHTMLAttribute(value);
+    }
     super.onopentag(name, attributes);
-    this.elements.push(this.tagStack.at(-1) as Element);
+    this.elements.push(this.tagStack[this.tagStack.length - 1] as Element);
+  }
+
+  override ontext(text: string): void {
+    const isEncoded = text.includes('&') && !RAW_TEXT.has((this.tagStack.at(-1) as Element).name);
+    super.ontext(isEncoded ? decodeHTML(text) : text);
   }
 
   override oncomment(comment: string): void {
@@ -57,7 +80,7 @@ export function parseHtml(html: string): Tree {
 
 function build(html: string): TreeBuilder {
   const builder = new TreeBuilder();
-  new Parser(builder).end(html);
+  new Parser(builder, { decodeEntities: false, Tokenizer: SkippingTokenizer }).end(html);
   return builder;
 }
 

@@ -20,7 +20,16 @@ const NAME_BONUS = 0.35;
 const MOST_JUDGED = 60;
 const LEAST_EVIDENCE = 0.35;
 
-export function findPosts(blocks: Block[], marks: PageMarks, title: string): Slot[] {
+const bodyKindOf = (body: Block): string => `${kindOf(body.parent)} ${kindOf(body)}`;
+
+/** The kind that the last two posts share. The first may have markup of its own. */
+export function commonKind(slots: Slot[]): string | undefined {
+  const [one, other] = slots.slice(-2).map(({ body }) => bodyKindOf(body));
+  return one === other ? one : undefined;
+}
+
+/** `knownKind` is the `commonKind` of another page of the site. */
+export function findPosts(blocks: Block[], marks: PageMarks, title: string, knownKind?: string): Slot[] {
   const bodies = blocks.filter(mayBeBody);
   const judge = (members: Block[], limits?: [number, number]): Candidate =>
     judged(slotsOf(members, marks, limits), marks, title);
@@ -34,9 +43,13 @@ export function findPosts(blocks: Block[], marks: PageMarks, title: string): Slo
       (members) => judge(members, [after, before]),
     ).posts;
 
+  const known = knownKind ? bodies.filter((body) => bodyKindOf(body) === knownKind) : [];
+  const lone = known.length === 1 ? judge(known) : undefined;
+  const isLone = lone !== undefined && lone.evidence >= LEAST_EVIDENCE && !lone.isListing;
   const single = alone(-1, Infinity);
-  const repeated =
-    groups.posts && tightened(outranking(groups.posts, kinds, judge), kinds, blocks, marks, judge);
+  const repeated = isLone
+    ? lone
+    : groups.posts && tightened(outranking(groups.posts, kinds, judge), kinds, blocks, marks, judge);
   const [singleBody, first] = [single?.slots[0]?.body, repeated?.slots[0]];
   // The parts of one long post can look like several posts.
   const isPartOfSingle =
@@ -45,7 +58,7 @@ export function findPosts(blocks: Block[], marks: PageMarks, title: string): Slo
     repeated?.slots.every(({ body }) => holds(singleBody, body)) &&
     repeated.evidence < 0.6 &&
     single.evidence > 0.9;
-  if (repeated && first && !isPartOfSingle && standsOut(repeated, groups.listing)) {
+  if (repeated && first && (isLone || (!isPartOfSingle && standsOut(repeated, groups.listing)))) {
     const opening = alone(
       -1,
       Math.min(

@@ -9,7 +9,7 @@ import type { Page } from '../page';
 import { finishPosts, type FoundPost } from '../posts';
 import { titleOf } from '../title';
 import { authorsOf, datesOf, declaredAuthor, unmarkedAuthor } from './bylines';
-import { findPosts } from './findPosts';
+import { commonKind, findPosts } from './findPosts';
 import { identify } from './identity';
 import { marksOf, type Mark, type PageMarks } from './marks';
 import { holds, outlineOf, sumWords, type Block } from './outline';
@@ -22,13 +22,13 @@ const NO_THREAD =
   /\/(?:users?|members?|profiles?|search|calendar)(?:\.\w+)?(?:$|\/(?!.*\b(?:topics?|threads?|comments|posts?|t)\/\w))/i;
 
 /** Undefined if the page shows no posts. */
-export function readGenericThread(page: Page): ThreadPage | undefined {
+export function readGenericThread(page: Page, knownKind?: string): ThreadPage | undefined {
   if (/^(?:rss|feed|urlset|sitemapindex)$/.test(page.elements[0]?.name ?? '')) return undefined;
   const blocks = outlineOf(page);
   const marks = marksOf(blocks, page);
   sumWords(blocks);
   const title = titleOf(page);
-  const slots = withoutCopies(findPosts(blocks, marks, title), marks);
+  const slots = withoutCopies(findPosts(blocks, marks, title, knownKind), marks);
   if (slots.length === 0) return undefined;
 
   const authors = authorsOf(slots, marks.authors);
@@ -65,6 +65,7 @@ export function readGenericThread(page: Page): ThreadPage | undefined {
     category: categoryOf(page, title),
     tags: tagsOf(page),
     ...finishPosts(posts),
+    bodyKind: commonKind(slots),
     next: [],
     readBy: GENERIC,
   };
