@@ -20,7 +20,8 @@ describeNeeding(['chromium'], 'the site among other origins', () => {
     [site, browser] = await Promise.all([startTestSite({ threads }), startBrowser()]);
     threadPath = `/threads/${(await site.get('/api/v1/search?q=gramophone')).results[0].threadId}`;
   });
-  afterAll(() => Promise.all([site?.stop(), browser?.close(), pictures?.stop()]));
+  afterAll(() => Promise.all([site?.stop(), browser?.close()]));
+  afterAll(() => pictures?.stop());
 
   async function startHelpPage(html: string) {
     const helpPage = await startOtherSite(

@@ -14,7 +14,7 @@ export async function startOtherSite(contentType: string, body: (path: string) =
   return {
     origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
-    stop() {
+    stop: () => {
       server.close();
       server.closeAllConnections();
     },

@@ -193,7 +193,7 @@ describeNeeding(['chromium'], 'the site in a browser', () => {
     expect(await scheme()).toBe('dark');
   });
 
-  it('loads under 150 kB of compressed JavaScript on the results page', async () => {
+  it('loads under 150 kB of compressed JavaScript on the results page', async ({ annotate }) => {
     const { page } = await open();
     const scripts: Promise<Buffer>[] = [];
     page.on('response', (response) => {
@@ -204,6 +204,7 @@ describeNeeding(['chromium'], 'the site in a browser', () => {
     const inline = (await page.locator('script:not([src])').allTextContents()).join('');
     const sizes = [...(await Promise.all(scripts)), inline].map((script) => gzipSync(script).length);
     const total = sizes.reduce((sum, size) => sum + size);
+    await annotate(`${Math.round(total / 1000)} kB`);
     expect(total).toBeGreaterThan(50_000);
     expect(total).toBeLessThan(150_000);
   });

@@ -12,7 +12,7 @@ export const siteRoutes = [
     role: 'visitor',
     summary: 'Whether the site can answer',
     produces: 'application/json',
-    handle: async ({ services }) => Response.json(await services.site.health()),
+    handle: ({ services }) => Response.json(services.site.health()),
   }),
   defineRoute({
     method: 'GET',

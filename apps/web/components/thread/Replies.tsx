@@ -38,9 +38,7 @@ export function Replies({ reading }: { reading: Reading }): ReactNode {
           {show(fix)}
           {confirmation && (
             <div className="confirmation">
-              <h3 className="eyebrow">
-                {confirmation.isAsker ? 'The asker confirms it' : 'Confirmed by a reply'}
-              </h3>
+              <h3 className="eyebrow">{headingOf(fix, confirmation)}</h3>
               {show(confirmation)}
             </div>
           )}
@@ -59,4 +57,10 @@ export function Replies({ reading }: { reading: Reading }): ReactNode {
       <Pager page={layout.page} pageCount={layout.pageCount} hrefOf={(page) => pathOf(order, page)} />
     </section>
   );
+}
+
+/** Under a fix that is only possible, a word of thanks proves little. */
+function headingOf(fix: PostView, { isAsker }: PostView): string {
+  if (fix.badge) return isAsker ? 'The asker confirms it' : 'Confirmed by a reply';
+  return isAsker ? 'The asker responds' : 'A response';
 }

@@ -72,9 +72,10 @@ function Standing({ post }: { post: PostView }): ReactNode {
 
 /** Reordering parts a reply from what it responds to, so that stays one click away. */
 function References({ post, reading: { layout } }: { post: PostView; reading: Reading }): ReactNode {
+  const [fix, confirmation] = layout.pinned;
   return post.refersTo
     .flatMap((id) => layout.postsById.get(id) ?? [])
-    .filter(({ position }) => position > 0)
+    .filter((other) => other.position > 0 && !(post === confirmation && other === fix))
     .slice(0, REFERENCES_SHOWN)
     .map((other) => (
       <a key={other.id} className="reference" href={layout.hrefOf(other.id)}>

@@ -23,7 +23,7 @@ interface ReplyActionsProps {
 
 export function ReplyActions(props: ReplyActionsProps): ReactNode {
   const { threadId, postId, paths } = props;
-  const [helped, setHelped] = useState(props.helped);
+  const [helped, setHelped] = useState(props.helped ?? false);
   const [isReported, setReported] = useState(props.isReported);
   const [explanation, setExplanation] = useState(props.explanation);
 
@@ -38,7 +38,7 @@ export function ReplyActions(props: ReplyActionsProps): ReactNode {
   return (
     <>
       <footer className="post-actions">
-        {helped !== undefined && (
+        {props.helped !== undefined && (
           <ApiForm
             action="/api/v1/votes"
             fields={{ threadId, postId, helped: !helped }}
