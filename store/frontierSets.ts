@@ -23,15 +23,14 @@ export function reviveUnfinished(store: Store, forumId: number): void {
     `${MAKE_DUE} WHERE forum_id = ? AND state <> 'due' AND (
        state = 'parked' OR (role IS NOT NULL AND ${MAY_EXIST})
        OR outcome IN (${list(outcomesWhere(({ retry }) => retry))})
-       OR (kind = 'sitemap' AND cursor IS NOT NULL)
-       OR (outcome IN ('nothing-found', 'unreadable') AND thread_id IS NOT NULL AND priority > 0))`,
+       OR (kind = 'sitemap' AND cursor IS NOT NULL))`,
     forumId,
   );
 }
 
 export function reviveFailures(store: Store, forumId: number): void {
   store.run(
-    `${MAKE_DUE}, validators = NULL WHERE forum_id = ? AND state = 'done' AND ${IS_COUNTED} AND outcome NOT IN (${list(SUCCESSES)})`,
+    `${MAKE_DUE}, validators = NULL WHERE forum_id = ? AND state <> 'due' AND ${IS_COUNTED} AND outcome NOT IN (${list(SUCCESSES)})`,
     forumId,
   );
 }

@@ -1,5 +1,5 @@
 import type { Profile } from '#core/crawl';
-import { readLinks } from '../learn/listing';
+import { readLinks, withActivity } from '../learn/listing';
 import { firstPageOf, nextPageOf } from '../learn/paging';
 import { classifyByPatterns, plainPlace } from '../learn/patterns';
 import {
@@ -31,12 +31,24 @@ export class Guide {
 
   /** `number` counts the listing's pages from 1. */
   readListing(page: Page, number: number): Listing | undefined {
-    if (this.#navigator) {
-      const listing = this.#navigator.readListing(page, this.profile.root);
-      return listing?.next && this.#strays(page, listing.next) ? { ...listing, next: undefined } : listing;
-    }
-    if (page.json !== undefined) return undefined;
-    return { ...readLinks(page, this.profile), next: nextPageOf(page, number, (url) => this.classify(url)) };
+    const classify = (url: string): Address => this.classify(url);
+    if (!this.#navigator)
+      return page.json === undefined
+        ? { ...readLinks(page, this.profile), next: nextPageOf(page, number, classify) }
+        : undefined;
+    const listing = this.#navigator.readListing(page, this.profile.root);
+    if (!listing || page.json !== undefined) return listing;
+    const { threads, next } = listing;
+    const keyOf = (url: string): string | undefined => {
+      const address = classify(url);
+      return address.kind === 'thread' ? address.key : undefined;
+    };
+    const showsActivity = threads.length === 0 || threads.some(({ fingerprint }) => fingerprint);
+    return {
+      ...listing,
+      threads: showsActivity ? threads : withActivity(page, threads, keyOf),
+      next: next && this.#strays(page, next) ? undefined : next,
+    };
   }
 
   /** A "next" that the engine does not know, and that lacks the page's own key, belongs to a calendar or the like. */

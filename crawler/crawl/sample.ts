@@ -30,7 +30,9 @@ export async function findSample(
     loader.hasTime && !endings.some(({ outcome }) => factsOf(outcome).retry === 'soon');
   const attempt = (visit: Promise<VisitResult>): Promise<VisitResult> => visit.catch(endingOf);
 
-  const listings = { forum: [...guide.profile.listings], board: [start.request], thread: [] }[start.kind];
+  const listings: string[] = { forum: [...guide.profile.listings], board: [start.request], thread: [] }[
+    start.kind
+  ];
   let places: Place[] = start.kind === 'thread' ? [start] : [];
   for (const [index, request] of listings.entries()) {
     if (places.length > 0 || index >= MOST_LISTINGS || !mayGoOn()) break;

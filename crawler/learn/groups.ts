@@ -12,12 +12,13 @@ export interface Group {
   promise: number;
 }
 
-const PERSON_WORD = 'u|users?|members?|memberlist|(?:view|show|user)?profile|people|authors?|account|showuser';
+const PERSON_WORD =
+  'u|users?|members?|memberlist|(?:view|show|user)?profile|people|authors?|account|showuser';
 /** Whole steps, script names, parameters or values that name something other than a board or a thread. */
 const OTHER_PAGE = new RegExp(
   `^(?:${[
     PERSON_WORD,
-'groups?|badges?|online|who(?:sonline|posted)?',
+    'groups?|badges?|online|who(?:sonline|posted)?',
     'log-?[io]n|log-?out|sign-?(?:in|up|out)|register|compose|posting|new-?(?:reply|thread|topic|post)|reply|edit|report|subscribe',
     'search|tags?|tagged|calendar|events?|feeds?|rss|atom|print-?(?:thread|topic|page|view)?|attachments?|downloads?|stats|faq|privacy|terms|contact',
     'sort(?:_?by)?|order(?:_?by)?|last-?(?:post|reply)|unread|goto|markread',

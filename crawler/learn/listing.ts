@@ -23,7 +23,8 @@ function matchesIn(page: Page, patterns: readonly LinkPattern[]): Listed[] {
   return linksOf(page).flatMap((link) => {
     for (const pattern of link.element.name === 'a' && hasWords(link) ? patterns : []) {
       const match = matchPattern(link.url, pattern);
-      if (match && (!pattern.slots || (pattern.slots.includes(slotOf(link)) && !isPerson(link)))) return { link, match };
+      if (match && (!pattern.slots || (pattern.slots.includes(slotOf(link)) && !isPerson(link))))
+        return { link, match };
     }
     return [];
   });
@@ -55,7 +56,7 @@ export function readLinks(page: Page, { root, listings, patterns }: Profile): Li
 
   const own = patterns?.boards.map((pattern) => matchPattern(new URL(page.url), pattern)).find(Boolean);
   const threadLinks = new Set(threads.map(({ link }) => link));
-  const rows = rowsOf(threads);
+  const rows = rowsOf([...threadLinks]);
   return {
     name: isFront ? undefined : titleOf(page),
     threads: threads.map(({ link, match: { key, url, request } }, index): ListedThread => {
@@ -68,9 +69,25 @@ export function readLinks(page: Page, { root, listings, patterns }: Profile): Li
   };
 }
 
+/** For an engine whose theme hides the rows of a listing. `keyOf` names the thread that an address leads to. */
+export function withActivity(
+  page: Page,
+  threads: ListedThread[],
+  keyOf: (url: string) => string | undefined,
+): ListedThread[] {
+  const titles = new Map<string | undefined, Link>();
+  for (const link of linksOf(page).filter(hasWords)) {
+    const key = keyOf(link.url.href);
+    if (link.text.length > (titles.get(key)?.text.length ?? 0)) titles.set(key, link);
+  }
+  const found = threads.flatMap(({ key }) => titles.get(key) ?? []);
+  const rows = new Map(rowsOf(found).map((row, index) => [found[index], row]));
+  return threads.map((thread) => ({ ...thread, ...activityOf(rows.get(titles.get(thread.key))) }));
+}
+
 /** For each link, the largest element around it that holds no other. */
-function rowsOf(listed: Listed[]): Element[] {
-  const ancestry = ({ link }: Listed): Element[] => {
+function rowsOf(listed: Link[]): Element[] {
+  const ancestry = (link: Link): Element[] => {
     const chain = [link.element];
     for (let around = parentOf(link.element); around && chain.length <= ROW_DEPTH; around = parentOf(around))
       chain.push(around);

@@ -4,6 +4,7 @@ import {
   newForumSchema,
   type NewForum,
 } from '#core/api/forums';
+import type { Credential } from '#core/crawl';
 import type { Viewer } from '#core/viewer';
 import { recordAction } from '#store/audit';
 import { findCrawl, type Crawl } from '#store/crawls';
@@ -24,14 +25,20 @@ export interface SampleOptions {
 export function requestFor(forum: NewForum, known?: Crawl): ProbeRequest {
   const { url, credential, ...changes } = checked(newForumSchema, forum);
   const before = known?.settings ?? DEFAULT_CRAWL_SETTINGS;
+  const address = parseAddress(url);
   return {
-    url: parseAddress(url),
+    url: address,
     settings: withChanges(
       { ...before, delaySeconds: Math.max(before.delaySeconds, DEFAULT_DELAY_SECONDS) },
       changes,
     ),
-    credential: credentialOf(credential, known?.credential),
+    credential: credentialOf(credential, credentialFor(known, address.origin)),
   };
+}
+
+/** A stored credential goes to the origin that it was given for, and not to its `www` or `http` twin. */
+function credentialFor(crawl: Crawl | undefined, origin: string): Credential | undefined {
+  return crawl && new URL(crawl.profile.root).origin === origin ? crawl.credential : undefined;
 }
 
 export async function addForum(
@@ -65,7 +72,15 @@ export async function addForum(
         ? ensureForum(store, forum.name ?? nameOf(probe), { isSample })
         : (storedId ?? 0);
     const { name } = requireForum(store, id);
-    const { settings, credential } = requestFor(forum, findCrawl(store, id));
+    const stored = findCrawl(store, id);
+    const { settings } = requestFor(forum, stored);
+    const root = probe?.profile.root ?? stored?.profile.root ?? '';
+    const credential = credentialOf(
+      checked(newForumSchema, forum).credential,
+      credentialFor(stored, new URL(root).origin),
+    );
+    // Pages fetched without the credential lack what only it shows.
+    if (probe && !isSame(credential, fitting.credential)) probe = { ...probe, kept: [] };
     const once = isSample ? { recrawlHours: null, sweepPerDay: 0 } : {};
     applyPlan(store, id, {
       settings: { ...settings, ...once },

@@ -31,8 +31,13 @@ export async function changeForum(
   if (changes.engine !== undefined) {
     const { settings, starts } = requireCrawl(store, requireForum(store, forumId));
     const start = starts.findLast(({ kind }) => kind === 'forum') ?? starts.at(-1);
-    if (start && changes.engine !== settings.engine)
-      probed = { probe: await prober({ ...planNow(), url: new URL(start.given) }), Guide: await loadGuide() };
+    if (start && changes.engine !== settings.engine) {
+      const probe = await prober({ ...planNow(), url: new URL(start.url) });
+      probed = {
+        probe: { ...probe, start: { ...probe.start, given: start.given } },
+        Guide: await loadGuide(),
+      };
+    }
   }
   store.transaction(() => {
     const { name } = requireForum(store, forumId);

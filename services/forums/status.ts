@@ -41,7 +41,8 @@ export function statusOf(store: Store, forum: Forum): ForumStatus {
     examples: examples.map(({ url }) => url),
   }));
   const failures = outcomes.reduce((sum, { isFailure, count }) => sum + (isFailure ? count : 0), 0);
-  const due = countDue(store, forum.id);
+  const room = (crawl.settings.maxThreads ?? Infinity) - crawl.heldThreads;
+  const due = Math.min(countDue(store, forum.id), room > 0 ? room : Infinity);
   const isCrawling = crawl.state === 'crawling';
   const pagesPerSecond = isCrawling ? crawl.ratePages / Math.max(1, (now - crawl.rateSince) / 1000) : 0;
   const delayMs = delayOf(store, crawl);

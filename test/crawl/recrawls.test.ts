@@ -213,6 +213,25 @@ describe('a recrawl', () => {
     }
   });
 
+  it('finds replies when a theme hides the rows of listings from the engine', async () => {
+    const forum = new FakeForum(sizes(6));
+    forum.intercept = (url) => forum.page(url)?.replace(/class="(?:posts|lastpost)"|datetime=/g, '');
+    const { crawler, again } = await crawled(forum);
+    forum.reply(forum.thread(4));
+    expect((await again()).filter((path) => path.includes('viewtopic'))).toEqual(['/viewtopic.php?t=4']);
+    expect(textsOf(crawler.threads())).toEqual(forum.texts());
+  });
+
+  it('brings back old threads that a passing fault made the sweep remove', async () => {
+    const forum = new FakeForum(sizes(24));
+    const { crawler, again } = await crawled(forum);
+    forum.intercept = () => ({ status: 404 });
+    await again('sweep');
+    forum.intercept = undefined;
+    await again();
+    expect(textsOf(crawler.threads())).toEqual(forum.texts());
+  });
+
   it('starts on schedule', async () => {
     const forum = new FakeForum(sizes(2));
     const { crawler, id } = await crawled(forum, { recrawlHours: 2 });

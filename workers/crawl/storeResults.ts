@@ -133,6 +133,10 @@ function storeResult(
   };
   // Only what was stored may be taken as read when the forum says that it has not changed.
   if (changes.outcome !== 'read' && changes.outcome !== 'unchanged') changes.validators = null;
+  // What looks like the loss of a stored thread may be a passing fault of the forum, so the next crawl looks once more.
+  const isNewLoss = changes.outcome !== entry.outcome && !SUCCESSES.includes(changes.outcome ?? outcome);
+  if (isNewLoss && changes.state === 'done' && (changes.threadId ?? entry.threadId) !== null)
+    changes.state = 'parked';
   crawl.visits++;
   if (entry.kind === 'page' && (outcome === 'read' || outcome === 'not-found')) deleteEntry(store, entry.id);
   else updateEntry(store, entry.id, changes);
