@@ -36,8 +36,17 @@ export function isChallenge(page: Page): boolean {
 
 const LOGIN_TITLE =
   /\b(?:log ?[io]n|sign ?in|anmelden|connexion|iniciar sesi|accedi|inloggen)|вход|登录|ログイン/i;
-const LOGIN_WORDS =
-  /(?:must|need to|have to|requires you to) (?:be )?(?:registered and )?(?:log(?:ged)?|sign(?:ed)?)[ -]?in(?! to (?:reply|post|create|comment|vote))|not (?:logged[ -]in|authori[sz]ed to)|(?:do not|don.t) have (?:permission|access)|(?:log|sign) ?in to (?:view|see|read|continue|access)|off limits to you|members only/i;
+/** Ordinary pages ask guests to log in too, but to reply or to see attachments. These ask it for the page itself. */
+const THIS_PAGE = '(?:view|see|read|access|visit) (?:this|that|the requested)(?: (?:page|forum|board|topic|thread|discussion|area|section)|[.!])';
+const LOGIN_WORDS = new RegExp(
+  [
+    `(?:log(?:ged)?|sign(?:ed)?)[ -]?in(?: or \\w+(?: up)?)? (?:in order )?to (?:${THIS_PAGE}|do that)`,
+    `(?:permission|not authori[sz]ed|not allowed) to ${THIS_PAGE}`,
+    'off limits to you|only registered members are allowed',
+  ].join('|'),
+  'i',
+);
+const UNSEEN = 'template, noscript, [hidden], .hidden, .d-none, [style*="display:none"], [style*="display: none"]';
 const LOGIN_JSON = /not_logged_in|invalid_access|not-authori[sz]ed|permission_denied|not_authenticated/;
 const MISSING_WORDS =
   /(?:requested|specified|this|that) (?:thread|topic|discussion) (?:does ?n.t|does not|could not be|no longer|was|has been) (?:exists?|found|deleted|removed)|invalid thread specified|(?:thread|topic|discussion) not found/i;
@@ -46,11 +55,12 @@ const MISSING_WORDS =
 export function excuseOf(page: Page): Ending | undefined {
   if (page.json !== undefined)
     return page.source.length < 2000 && LOGIN_JSON.test(page.source) ? { outcome: 'needs-login' } : undefined;
-  const words = textOf(page.document);
+  const words = textOf(page.document, UNSEEN);
   if (MISSING_WORDS.test(words)) return { outcome: 'not-found' };
   const hasForm = selectOne(page, 'input[type=password]') !== undefined;
+  const isBareForm = words.length < 100 && !page.elements.some(({ name }) => name === 'script');
   const isLogin = hasForm
-    ? LOGIN_WORDS.test(words) || LOGIN_TITLE.test(headOf(page).title) || words.length < 100
+    ? LOGIN_WORDS.test(words) || LOGIN_TITLE.test(headOf(page).title) || isBareForm
     : LOGIN_WORDS.test(words) && selectOne(page, 'a[href*=login], a[href*=signin]') !== undefined;
   return isLogin ? { outcome: 'needs-login' } : undefined;
 }

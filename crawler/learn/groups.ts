@@ -71,7 +71,9 @@ export function groupsOf(page: Page, start: URL): Group[] {
     const script = steps.find((step) => /\.(?:php|aspx?|cgi|pl|jsp|cfm)$/.test(step));
     // The entries of a menu are alike in place only.
     const single = isFramed && !hasNumber && steps.length < 2 ? url.href : '';
-    const key = JSON.stringify([slot, isFramed, steps.length, names, script, single]);
+    // Where all pages are files in one folder, the letters beside the number tell their kinds apart.
+    const mark = /^[/?]+([a-z]*)\d|[-_.,]([a-z]{1,2})\d+(?:\.\w+)?$/i.exec(steps.at(-1) ?? '')?.slice(1);
+    const key = JSON.stringify([slot, isFramed, steps.length, names, script, mark, single]);
     const group = groups.get(key) ?? { slot, isInFrame: isFramed, links: new Map<string, Link>() };
     if (!group.links.has(url.href)) group.links.set(url.href, link);
     groups.set(key, group);

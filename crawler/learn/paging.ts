@@ -17,6 +17,8 @@ interface Step {
   isForward: boolean;
   /** How many numbers the first address has that the second lacks. */
   dropped: number;
+  /** It only adds a 1, which names the second page where pages count from 0. */
+  mayBeSamePage: boolean;
 }
 
 /** The words and numbers of an address, in order. */
@@ -38,15 +40,11 @@ function stepBetween(from: URL, to: URL): Step | undefined {
   const isNumber = (token: string): boolean => /^\d/.test(token);
   const [before, after] = [removed.filter(isNumber), added.filter(isNumber)];
   const words = [...removed, ...added].filter((token) => !isNumber(token));
-  const isParameter = (word: string): boolean => to.searchParams.has(word) || from.searchParams.has(word);
-  if (words.some((word) => !PAGING_WORD.test(word) && !isParameter(word))) return undefined;
+  const names = [...to.searchParams.keys(), ...from.searchParams.keys()].join().toLowerCase().split(/[^a-z]+/);
+  if (words.some((word) => !PAGING_WORD.test(word) && !names.includes(word))) return undefined;
   if (before.length + after.length === 0 || (before.length > 1 && after.length > 1)) return undefined;
-  const largest = (numbers: string[]): number => Math.max(1, ...numbers.map(Number));
-  if (largest(before) === largest(after) && before.length * after.length === 0) return undefined;
-  return {
-    isForward: largest(after) > largest(before) || before[0] === '0',
-    dropped: before.length,
-  };
+  const largest = (numbers: string[]): number => Math.max(0, ...numbers.map(Number));
+  return { isForward: largest(after) > largest(before), dropped: before.length, mayBeSamePage: before.length === 0 && largest(after) === 1 };
 }
 
 function isInPager(element: Element): boolean {
@@ -100,7 +98,7 @@ export function nextPageOf(page: Page, number: number, classify: Classify): stri
     const isLater = step
       ? step.isForward
       : isSamePlace && (isNumbered(text) || isDeclared(element)) && url.href !== here.href;
-    if (!isLater) continue;
+    if (!isLater || (step?.mayBeSamePage && !isNumbered(text))) continue;
     // A plain "Next" may lead to the next thread. Only a later page has a page number to give up.
     const mayBeNeighbour =
       own !== undefined && other !== undefined ? !isSamePlace : (step?.dropped ?? 0) > (number === 1 ? 0 : 1);

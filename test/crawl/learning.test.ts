@@ -61,6 +61,11 @@ const SCHEMES: Record<string, Addresses> = {
     thread: ({ id, title, board }, page) =>
       `/t5/${slug(board.name)}/${slug(title)}/td-p/${id}${later(page, `/page/${page}`)}`,
   },
+  'pages that count from 0': {
+    front: '/',
+    board: ({ id }, page) => `/list.jsp?forum=${id}${later(page, `&pageNo=${page - 1}&perPage=5`)}`,
+    thread: ({ id }, page) => `/node/${id}${later(page, `?page=${page - 1}`)}`,
+  },
   'a slug after the id': {
     front: '/',
     board: ({ name }, page) => `/sections/${slug(name)}${later(page, `?p=${page}`)}`,

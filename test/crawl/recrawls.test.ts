@@ -75,7 +75,8 @@ describe.each([null, 'generic'])('a recrawl with the engine %s', (engine) => {
     const forum = new FakeForum([2, 2, 2, 2, 12, 12, 2]);
     const { crawler, again } = await crawled(forum, { engine });
     const good = forum.texts();
-    const notice = `<div><p>${'The database is being repaired, so please come back in an hour. '.repeat(5)}</p></div><input type="password">`;
+    const notice = `<div><p>${'The database is being repaired, so please come back in an hour. '.repeat(5)}</p></div>
+      <p>You are not logged in. You must log in or register to reply here.</p><input type="password">`;
     const answers: Record<string, Answer | string> = {
       't=1': { status: 403 },
       't=2': CHALLENGE,
