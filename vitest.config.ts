@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    // Those need the registry and some minutes: `npm run test:install`.
+    exclude: ['test/install/**'],
     globalSetup: 'test/support/globalSetup.ts',
     // Tests start real servers, browsers and commands; these limits only catch a hang.
     testTimeout: 120_000,

@@ -7,6 +7,7 @@ export type ErrorCode =
   | 'conflict'
   | 'too-large'
   | 'rate-limited'
+  | 'disk-full'
   | 'unavailable';
 
 /** A failure that a user can act on. Its message is one sentence with the cause and the remedy. */

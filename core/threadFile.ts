@@ -19,7 +19,7 @@ export const timeSchema = z
   .union([z.string(), z.number()], 'expected a time')
   .transform((spelling, context) => {
     const time = readTime(spelling);
-    if (timeSchema) return time;
+    if (time) return time;
     const shown = JSON.stringify(String(spelling).slice(0, 40));
     context.addIssue(`${shown} is no time, or could be either of two: write it like 2024-03-01T09:30:00Z`);
     return z.NEVER;

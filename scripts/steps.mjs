@@ -40,12 +40,19 @@ function unlessDone(stamp, files, doing, step) {
 }
 
 export function install() {
-  unlessDone('node_modules/.unbury-installed', ['package-lock.json'], 'Installing dependencies', () =>
-    // Left alone, onnxruntime-node downloads CUDA, which Unbury does not use.
-    run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], {
-      ONNXRUNTIME_NODE_INSTALL: 'skip',
-      JOBS: 'max',
-    }),
+  // As the `prepare` script of an install, this runs when npm has just put the dependencies in place.
+  const isInstalled = process.env.npm_lifecycle_event === 'prepare' && process.env.npm_command !== 'pack';
+  unlessDone(
+    'node_modules/.unbury-installed',
+    ['package-lock.json'],
+    'Installing dependencies',
+    () =>
+      isInstalled ||
+      // Left alone, onnxruntime-node downloads CUDA, which Unbury does not use.
+      run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], {
+        ONNXRUNTIME_NODE_INSTALL: 'skip',
+        JOBS: 'max',
+      }),
   );
 }
 

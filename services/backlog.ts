@@ -24,8 +24,11 @@ export async function follow(
     const progress = pending();
     if (!progress) return;
     const [problem] = pipeline.report()?.problems ?? [];
-    if (problem && Date.now() - Math.max(problem.since, startedAt) > PATIENCE_MS) {
-      throw new UnburyError('unavailable', problem.message);
+    if (
+      problem &&
+      (problem.code === 'disk-full' || Date.now() - Math.max(problem.since, startedAt) > PATIENCE_MS)
+    ) {
+      throw new UnburyError(problem.code ?? 'unavailable', problem.message);
     }
     report({ ...progress, detail: problem?.message ?? progress.detail });
     const unhurriedMs = Math.min(LONGEST_POLL_MS, (askedAt - startedAt) * POLLING_SHARE);

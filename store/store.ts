@@ -47,7 +47,7 @@ export class Store {
   }
 
   run(sql: string, ...parameters: unknown[]): Database.RunResult {
-    return this.#prepare(sql).run(...parameters);
+    return this.#writing(() => this.#prepare(sql).run(...parameters));
   }
 
   /** Runs an INSERT and returns the new row's id. */
@@ -58,15 +58,19 @@ export class Store {
   /** Takes the write lock first, so that what the work reads cannot change under it. Transactions nest. */
   transaction<Result>(work: () => Result): Result {
     if (this.db.inTransaction) return work();
-    try {
-      return this.db.transaction(work).immediate();
-    } catch (error) {
-      throw codeOf(error) === 'SQLITE_FULL' ? explain(error, this.folder) : error;
-    }
+    return this.#writing(() => this.db.transaction(work).immediate());
   }
 
   close(): void {
     this.db.close();
+  }
+
+  #writing<Result>(write: () => Result): Result {
+    try {
+      return write();
+    } catch (error) {
+      throw isDiskFull(error) ? explain(error, this.folder) : error;
+    }
   }
 
   #prepare(sql: string): Database.Statement {
@@ -104,14 +108,22 @@ export function connectStore(folder: string, { readonly }: { readonly: boolean }
   return new Store(db, folder);
 }
 
+/** The second is SQLite failing to grow the index of its write-ahead log. */
+function isDiskFull(error: unknown): boolean {
+  return ['SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE', 'ENOSPC'].includes(codeOf(error) ?? '');
+}
+
 function explain(error: unknown, folder: string): UnburyError {
   if (isUnburyError(error)) return error;
-  const code = codeOf(error);
-  const message =
-    code === 'SQLITE_FULL' || code === 'ENOSPC'
-      ? `The disk that holds ${folder} is full; free some space and run again.`
-      : code === 'SQLITE_NOTADB' || code === 'SQLITE_CORRUPT'
-        ? `${join(folder, DATABASE_FILE)} is damaged or is no database; restore a backup, or choose another folder with --data.`
-        : `The data folder ${folder} cannot be used (${messageOf(error)}); choose a writable folder with --data.`;
+  if (isDiskFull(error)) {
+    return new UnburyError(
+      'disk-full',
+      `The disk that holds ${folder} is full; free some space and run again.`,
+      { cause: error },
+    );
+  }
+  const message = ['SQLITE_NOTADB', 'SQLITE_CORRUPT'].includes(codeOf(error) ?? '')
+    ? `${join(folder, DATABASE_FILE)} is damaged or is no database; restore a backup, or choose another folder with --data.`
+    : `The data folder ${folder} cannot be used (${messageOf(error)}); choose a writable folder with --data.`;
   return new UnburyError('unavailable', message, { cause: error });
 }

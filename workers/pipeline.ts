@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '#core/errors';
+import { toFailure } from '#core/errors';
 import type { Log } from '#core/log';
 import type { Settings } from '#core/settings';
 import { tryLease } from '#store/lease';
@@ -24,6 +24,8 @@ export class Pipeline {
   readonly #stopping = new AbortController();
   #scheduler?: Scheduler;
   #running?: Promise<void>;
+  /** The report while this process holds the lease. With a full disk it cannot be stored. */
+  #report?: PipelineReport;
 
   constructor(
     private readonly store: Store,
@@ -54,6 +56,7 @@ export class Pipeline {
 
   /** Nothing while no process is scheduling. */
   report(): PipelineReport | undefined {
+    if (this.#report) return this.#report;
     const lease = this.#running ? undefined : tryLease(this.store.folder);
     lease?.release();
     return lease ? undefined : readMeta(this.store, REPORT_KEY);
@@ -70,8 +73,18 @@ export class Pipeline {
       const lease = tryLease(this.store.folder);
       try {
         if (lease) await this.#schedule(choice);
+        else this.#report = undefined;
       } catch (error) {
-        this.log.error({ cause: messageOf(error) }, 'The scheduler failed and will start again');
+        const problem = {
+          stage: 'scheduler',
+          ...toFailure(error),
+          since: this.#report?.problems[0]?.since ?? Date.now(),
+        };
+        this.#report = {
+          runner: { kind: this.settings.redisUrl ? 'bullmq' : 'threads', workers: 0 },
+          problems: [problem],
+        };
+        this.log.warn({ cause: problem.message }, 'The scheduler failed and will start again');
         await this.#pause(SETTLE_TIMEOUT_MS);
       } finally {
         lease?.release();
@@ -103,12 +116,13 @@ export class Pipeline {
 
   async #publishReport(runner: JobRunner, scheduler: Scheduler): Promise<void> {
     const { kind, workers, problem } = await runner.health();
-    const before = readMeta<PipelineReport>(this.store, REPORT_KEY);
+    const before = this.#report;
     const since = before?.problems.find(({ message }) => message === problem)?.since ?? Date.now();
     const report: PipelineReport = {
       runner: { kind, workers },
       problems: [...(problem ? [{ stage: 'queue', message: problem, since }] : []), ...scheduler.problems],
     };
+    this.#report = report;
     if (JSON.stringify(report) !== JSON.stringify(before)) writeMeta(this.store, REPORT_KEY, report);
   }
 

@@ -1,4 +1,4 @@
-import { messageOf } from '#core/errors';
+import { toFailure, type Failure } from '#core/errors';
 import type { Log } from '#core/log';
 import type { Stage } from './stage';
 
@@ -7,9 +7,8 @@ const POLL_MS = 200;
 const FIRST_REST_MS = 500;
 const LONGEST_REST_MS = 10_000;
 
-export interface Problem {
+export interface Problem extends Failure {
   stage: string;
-  message: string;
   since: number;
 }
 
@@ -103,7 +102,7 @@ export class Scheduler {
     if (this.#isStopped) return;
     const problem = {
       stage: state.stage.name,
-      message: messageOf(error),
+      ...toFailure(error),
       since: state.problem?.since ?? Date.now(),
     };
     if (problem.message !== state.problem?.message) {

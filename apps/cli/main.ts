@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { loadEnvironmentFile } from '#core/environmentFile';
 import { codeOf, isUnburyError, messageOf } from '#core/errors';
 import { version } from '../../package.json';
 import { addBackupCommands } from './commands/backup';
 import { addCrawlCommand } from './commands/crawl';
 import { addServeCommand } from './commands/serve';
+import { addDoctorCommand } from './commands/doctor';
 import { addExportCommand } from './commands/export';
 import { addExtractCommand } from './commands/extract';
 import { addImportCommand } from './commands/import';
@@ -37,6 +39,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addPreferencesCommand,
   addWorkerCommand,
   addStatusCommand,
+  addDoctorCommand,
   addUsersCommand,
   addMcpCommand,
   addBackupCommands,
@@ -48,6 +51,7 @@ const program = new Command('unbury')
   .option('--data <dir>', 'the data folder (default: UNBURY_DATA, else ./unbury-data)')
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError('Add --help to see the usage.')
+  .hook('preAction', loadEnvironmentFile)
   .exitOverride();
 for (const addCommand of COMMANDS) addCommand(program);
 

@@ -1,12 +1,11 @@
 import pLimit from 'p-limit';
 import { chromium, type Browser, type BrowserContext, type BrowserContextOptions } from 'playwright-core';
-import which from 'which';
 import { readSettings } from '#core/settings';
 import { Refusal } from '../fetch/refusal';
+import { findBrowser } from './findBrowser';
 
 const MOST_CONTEXTS = 2;
 const IDLE_MS = 15_000;
-const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
 /** The browser itself can reach nothing: each request of a page is made by the crawler on its behalf. */
 const NO_NETWORK = [
   '--host-resolver-rules=MAP * ~NOTFOUND',
@@ -58,10 +57,7 @@ function browser(): Promise<Browser> {
 
 /** The browser is the worker's own, so its path is not the scheduler's to give. */
 async function launch(): Promise<Browser> {
-  const named = readSettings().browserPath;
-  const executablePath = (named ? [named] : PROGRAMS)
-    .map((name) => which.sync(name, { nothrow: true }))
-    .find(Boolean);
+  const executablePath = findBrowser(readSettings());
   if (!executablePath) throw new Refusal('needs-browser');
   const options = {
     executablePath,

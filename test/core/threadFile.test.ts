@@ -27,6 +27,18 @@ describe('a file of threads', () => {
   it.each<[string, string | Buffer]>([
     ['gzipped, whatever its name', gzipSync(LINE)],
     ['with a byte-order mark, CRLF and blank lines', `\ufeff\r\n${LINE}\r\n\r\n`],
+    ['as UTF-16, which PowerShell writes', Buffer.from(`\ufeff${LINE}\r\n`, 'utf16le')],
+    ['as a JSON array', JSON.stringify([THREAD], null, 2)],
+    ['indented', JSON.stringify(THREAD, null, 2)],
+    ...[
+      1709285400,
+      '1709285400000',
+      'Fri, 01 Mar 2024 10:30:00 +0100',
+      'March 1st, 2024 at 9:30 AM',
+      '2024/3/1 09:30:00 UTC',
+      '01.03.2024 09:30',
+      '2024-03-01 09:30:00+00',
+    ].map((createdAt): [string, string] => [`with the time ${createdAt}`, withPost({ createdAt })]),
     ['with a numeric id', withPost({ id: 1 })],
     ['with nulls for what is unknown', withPost({ url: null, label: null, quotes: null })],
     ['with a time that has no zone', withPost({ createdAt: '2024-03-01 09:30' })],
@@ -44,4 +56,13 @@ describe('a file of threads', () => {
       );
     },
   );
+
+  it('refuses another encoding, naming the line', async () => {
+    await expect(read(Buffer.from(`\n\n${LINE}`, 'latin1'))).rejects.toThrow('line 3 is not UTF-8');
+  });
+
+  it('names the item at which an array breaks', async () => {
+    await expect(read(`[${LINE}, {"url": }]`)).rejects.toThrow(/is not JSON at or after item/);
+    await expect(read(`[${LINE}, {}]`)).rejects.toThrow('item 2: url is wrong');
+  });
 });

@@ -1,25 +1,9 @@
 // The benchmarks start these too, so nothing here may need the test runner.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer, type AddressInfo } from 'node:net';
-import which from 'which';
-import { packagePath } from '#core/paths';
+import { findProgram, freePort } from '../../scripts/localServers';
 
-/** A program on PATH, or among those that `npm test` fetched. */
-export function findProgram(name: string) {
-  return (
-    which.sync(name, { nothrow: true }) ??
-    which.sync(packagePath('.tools/servers/bin', name), { nothrow: true })
-  );
-}
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
+export { findProgram, freePort };
 
 export interface StartOptions {
   env?: Record<string, string>;

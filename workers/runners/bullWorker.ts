@@ -21,12 +21,13 @@ export interface BullWorkerOptions {
   /** How many crawl jobs it runs at once. */
   concurrency: number;
   log: Log;
+  lockMs?: number;
 }
 
 /** Takes jobs from Redis and runs them on this process's threads. It keeps nothing on disk. */
 export async function startBullWorker(
   url: string,
-  { concurrency, log }: BullWorkerOptions,
+  { concurrency, log, lockMs = LOCK_MS }: BullWorkerOptions,
 ): Promise<BullWorker> {
   const redis = await connectRedis(url);
   const threads = new ThreadRunner();
@@ -60,8 +61,8 @@ export async function startBullWorker(
       connection: redis,
       prefix: QUEUE_PREFIX,
       concurrency: lane === 'network' ? concurrency : threadsPerLane(),
-      lockDuration: LOCK_MS,
-      stalledInterval: LOCK_MS / 2,
+      lockDuration: lockMs,
+      stalledInterval: lockMs / 2,
     }).on('error', (error) => log.debug({ err: error }, 'The queue reported an error')),
   );
   let isConnected = true;

@@ -37,7 +37,7 @@ async function answer(routes: readonly Route[], request: Request, wantsPage: boo
   refuseUnknownKey(viewer, request);
   requireRole(viewer, route.role);
 
-  const body: Body = method === 'GET' ? { fields: [] } : await readBody(request);
+  const body: Body = method === 'GET' || route.takesFile ? { fields: [] } : await readBody(request);
   const input = parseInput(route.input, {
     ...readFields(route.input, url.searchParams),
     ...('json' in body ? body.json : readFields(route.input, body.fields)),

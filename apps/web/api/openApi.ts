@@ -31,7 +31,7 @@ export function describeApi(
 function describeRoute(route: Route): object {
   const { properties = {}, required = [] } = describeInput(route.input);
   const isInPath = (name: string): boolean => route.path.includes(`{${name}}`);
-  const isInBody = (name: string): boolean => hasBody(route.method) && !isInPath(name);
+  const isInBody = (name: string): boolean => hasBody(route.method) && !route.takesFile && !isInPath(name);
   const fields = Object.entries(properties);
   const bodyFields = fields.filter(([name]) => isInBody(name));
   const schema = {
@@ -39,6 +39,7 @@ function describeRoute(route: Route): object {
     properties: Object.fromEntries(bodyFields),
     required: required.filter(isInBody),
   };
+  const content = route.takesFile ? { 'application/octet-stream': {} } : { 'application/json': { schema } };
   return {
     operationId: operationId(route),
     summary: route.summary,
@@ -54,8 +55,7 @@ function describeRoute(route: Route): object {
         required: isInPath(name) || required.includes(name),
         schema,
       })),
-    requestBody:
-      bodyFields.length > 0 ? { required: true, content: { 'application/json': { schema } } } : undefined,
+    requestBody: route.takesFile || bodyFields.length > 0 ? { required: true, content } : undefined,
     responses: { ...describeSuccess(route), default: { $ref: '#/components/responses/failure' } },
   };
 }

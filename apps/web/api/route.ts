@@ -22,6 +22,8 @@ interface RouteFacts {
   summary: string;
   /** The media type of a route that makes its own `Response`. */
   produces?: string;
+  /** Whether the body is a file, which the route streams itself. Its input is then in the query. */
+  takesFile?: boolean;
   /** Whether it keeps something for a visitor, who is then given a token. */
   remembersVisitor?: boolean;
 }

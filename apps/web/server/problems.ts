@@ -21,10 +21,14 @@ const PROBLEMS: Record<Problem['code'], [status: number, heading: string]> = {
   'rate-limited': [429, 'One moment'],
   internal: [500, 'Something broke'],
   unavailable: [503, 'Not available right now'],
+  'disk-full': [507, 'No room left'],
 };
 
 /** An unexpected error's own message goes to the log only: it may name files or hold data. */
 export function problemOf(error: unknown): Problem {
+  // Its own sentence names the server's folder.
+  if (isUnburyError(error) && error.code === 'disk-full')
+    return problem(error.code, 'The server’s disk is full; its admin has to free some space.');
   if (isUnburyError(error)) return problem(error.code, error.message);
   const [path] = currentExchange().path.split('?');
   siteHost().log.error({ err: error, path }, 'A request failed');

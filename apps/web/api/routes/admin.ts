@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { historySchema, spanSchema, statusSchema } from '#core/api/health';
 import { weakQuerySchema } from '#core/api/search';
@@ -89,27 +88,5 @@ export const adminRoutes = [
     input: siteSettingsSchema.partial(),
     output: siteSettingsSchema,
     handle: ({ services, viewer, input }) => services.site.update(viewer, input),
-  }),
-  defineRoute({
-    method: 'GET',
-    path: '/api/v1/export',
-    role: 'admin',
-    summary: 'Every thread, in the thread format',
-    produces: 'application/jsonl',
-    handle({ services, viewer }) {
-      const threads = services.transfer.exportThreads(viewer);
-      // A refusal has to come before the response begins.
-      const first = threads.next();
-      function* lines(): Generator<Buffer> {
-        for (let next = first; !next.done; next = threads.next())
-          yield Buffer.from(`${JSON.stringify(next.value)}\n`);
-      }
-      return new Response(Readable.toWeb(Readable.from(lines(), { objectMode: false })) as ReadableStream, {
-        headers: {
-          'content-type': 'application/jsonl',
-          'content-disposition': 'attachment; filename="threads.jsonl"',
-        },
-      });
-    },
   }),
 ];

@@ -9,6 +9,7 @@ import { moderationRoutes } from './moderation';
 import { searchRoutes } from './search';
 import { siteRoutes } from './site';
 import { threadRoutes } from './threads';
+import { transferRoutes } from './transfer';
 import { userRoutes } from './users';
 
 const openApiRoute = defineRoute({
@@ -35,5 +36,6 @@ export const ROUTES: readonly Route[] = [
   ...siteRoutes,
   ...moderationRoutes,
   ...learningRoutes,
+  ...transferRoutes,
   openApiRoute,
 ];

@@ -1,5 +1,6 @@
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { packagePath } from '#core/paths';
 import { sharedPath } from '../support/needs';
@@ -72,14 +73,13 @@ async function expectToCrawlAndServe(folder: string) {
 describe('the package, installed outside the checkout', { timeout: INSTALL_TIMEOUT_MS }, () => {
   it('crawls and serves from the tarball', async () => {
     const folder = scratchFolder();
-    // `npm test` has just built it, and building again would pull `dist` from under the other tests.
-    const packed = await succeed(
-      'npm',
-      ['pack', '--ignore-scripts', '--silent', '--pack-destination', folder],
-      packagePath(),
-    );
+    const packed = await succeed('npm', ['pack', '--silent', '--pack-destination', folder], packagePath());
     const tarball = join(folder, packed.trim().split('\n').at(-1)!);
     expect(statSync(tarball).size).toBeLessThan(MOST_TARBALL_BYTES);
     await expectToCrawlAndServe(await install(tarball));
+  });
+
+  it('builds itself, crawls and serves from a git address, at the last commit', async () => {
+    await expectToCrawlAndServe(await install(`git+${pathToFileURL(packagePath()).href}`));
   });
 });
