@@ -26,6 +26,8 @@ export interface Profile {
   recent?: string;
   boardNames?: Record<string, string>;
   patterns?: { threads: LinkPattern[]; boards: LinkPattern[] };
+  /** What the generic reader found its posts to be, so that it knows one that stands alone on a page. */
+  bodyKind?: string;
   /** Its pages hold their posts only after a browser has run their scripts. */
   isRendered?: boolean;
   /** The operator named a host on a private network. */

@@ -15,9 +15,11 @@ import {
 /** Finds the way around one forum: by its engine where it has one, else by the patterns learned from its links. */
 export class Guide {
   readonly #engine?: Engine;
+  #bodyKind?: string;
 
   constructor(readonly profile: Profile) {
     this.#engine = engineNamed(profile.engine);
+    this.#bodyKind = profile.bodyKind;
   }
 
   /** The engine, unless it reads only posts or a theme has hidden its addresses. */
@@ -65,8 +67,9 @@ export class Guide {
   }
 
   readThread(page: Page, number: number): ThreadPage | undefined {
-    const thread = readThread(page, this.#engine, this.profile.root);
+    const thread = readThread(page, this.#engine, this.profile.root, this.#bodyKind);
     if (!thread) return undefined;
+    this.#bodyKind ??= thread.bodyKind;
     const category = thread.category ?? this.profile.boardNames?.[thread.boardKey ?? ''];
     if (page.json !== undefined || (this.#navigator && thread.place))
       return { ...thread, category, next: thread.next.filter((next) => !this.#strays(page, next)) };

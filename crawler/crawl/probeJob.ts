@@ -64,7 +64,8 @@ async function examine(loader: Loader, input: ProbeInput): Promise<Probed> {
   }
   if (!finding) throw new Refusal(excuse()?.outcome ?? 'nothing-found');
 
-  const { profile, start } = finding;
+  const { profile, start, sample } = finding;
+  profile.bodyKind = sample?.bodyKind;
   const guide = new Guide(profile);
   const kept = loader.kept.map((other) => {
     const address = start.kind === 'thread' ? start : guide.classify(other.url);

@@ -55,7 +55,8 @@ async function byEngine(
 ): Promise<Finding | undefined> {
   if (!engine || engine.readsThreadsOnly) return undefined;
   const { name: title, ...site } = engine.site(page);
-  const profile: Profile = { ...site, title, engine: engine.name, ...networkFacts(loader) };
+  const boardNames = { ...site.boardNames, ...(await boardNamesOf(loader, engine, site.root)) };
+  const profile: Profile = { ...site, title, boardNames, engine: engine.name, ...networkFacts(loader) };
   const guide = new Guide(profile);
   const whole = { kind: 'forum', key: '', url: site.root, request: site.root } as const;
   const start: Start = { ...((isWhole ? undefined : partOf(guide, page)) ?? whole), given: question.url };
@@ -65,6 +66,16 @@ async function byEngine(
     sampling.sampleFailure?.outcome ?? '',
   );
   return isDefeated ? undefined : checked({ profile, start, ...sampling });
+}
+
+/** Some APIs give only the id of a thread's board. Without the names a crawl still works. */
+async function boardNamesOf(
+  loader: Loader,
+  { boardNames }: Engine,
+  root: string,
+): Promise<Record<string, string> | undefined> {
+  const loaded = boardNames && (await loader.load(boardNames.request(root)).catch(() => undefined));
+  return loaded && boardNames.read(loaded.page);
 }
 
 /** A thread that was asked for by its address, and cannot be read, is the admin's to hear of at once. */

@@ -37,7 +37,8 @@ export function isChallenge(page: Page): boolean {
 const LOGIN_TITLE =
   /\b(?:log ?[io]n|sign ?in|anmelden|connexion|iniciar sesi|accedi|inloggen)|вход|登录|ログイン/i;
 /** Ordinary pages ask guests to log in too, but to reply or to see attachments. These ask it for the page itself. */
-const THIS_PAGE = '(?:view|see|read|access|visit) (?:this|that|the requested)(?: (?:page|forum|board|topic|thread|discussion|area|section)|[.!])';
+const THIS_PAGE =
+  '(?:view|see|read|access|visit) (?:this|that|the requested)(?: (?:page|forum|board|topic|thread|discussion|area|section)|[.!])';
 const LOGIN_WORDS = new RegExp(
   [
     `(?:log(?:ged)?|sign(?:ed)?)[ -]?in(?: or \\w+(?: up)?)? (?:in order )?to (?:${THIS_PAGE}|do that)`,
@@ -46,7 +47,8 @@ const LOGIN_WORDS = new RegExp(
   ].join('|'),
   'i',
 );
-const UNSEEN = 'template, noscript, [hidden], .hidden, .d-none, [style*="display:none"], [style*="display: none"]';
+const UNSEEN =
+  'template, noscript, [hidden], .hidden, .d-none, [style*="display:none"], [style*="display: none"]';
 const LOGIN_JSON = /not_logged_in|invalid_access|not-authori[sz]ed|permission_denied|not_authenticated/;
 const MISSING_WORDS =
   /(?:requested|specified|this|that) (?:thread|topic|discussion) (?:does ?n.t|does not|could not be|no longer|was|has been) (?:exists?|found|deleted|removed)|invalid thread specified|(?:thread|topic|discussion) not found/i;

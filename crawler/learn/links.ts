@@ -19,12 +19,12 @@ const FRAME_NAME = /crumb|navigation|navbar|navlinks|linktree|sidebar|menu|dropd
 /** A wrapper such as "with-sidebar" describes the layout, and holds the content too. */
 const LAYOUT_NAME = /(?:with|has|no|without)[-_]?(?:\w+[-_])?(?:sidebar|menu)/i;
 
-const cache = new WeakMap<Page, Link[]>();
-
 export function linksOf(page: Page): Link[] {
-  let links = cache.get(page);
-  if (!links) cache.set(page, (links = page.elements.flatMap((element) => linkAt(element, page) ?? [])));
-  return links;
+  return page.once(findLinks);
+}
+
+function findLinks(page: Page): Link[] {
+  return page.elements.flatMap((element) => linkAt(element, page) ?? []);
 }
 
 export function linkAt(element: Element, page: Page): Link | undefined {

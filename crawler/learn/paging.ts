@@ -40,11 +40,18 @@ function stepBetween(from: URL, to: URL): Step | undefined {
   const isNumber = (token: string): boolean => /^\d/.test(token);
   const [before, after] = [removed.filter(isNumber), added.filter(isNumber)];
   const words = [...removed, ...added].filter((token) => !isNumber(token));
-  const names = [...to.searchParams.keys(), ...from.searchParams.keys()].join().toLowerCase().split(/[^a-z]+/);
+  const names = [...to.searchParams.keys(), ...from.searchParams.keys()]
+    .join()
+    .toLowerCase()
+    .split(/[^a-z]+/);
   if (words.some((word) => !PAGING_WORD.test(word) && !names.includes(word))) return undefined;
   if (before.length + after.length === 0 || (before.length > 1 && after.length > 1)) return undefined;
   const largest = (numbers: string[]): number => Math.max(0, ...numbers.map(Number));
-  return { isForward: largest(after) > largest(before), dropped: before.length, mayBeSamePage: before.length === 0 && largest(after) === 1 };
+  return {
+    isForward: largest(after) > largest(before),
+    dropped: before.length,
+    mayBeSamePage: before.length === 0 && largest(after) === 1,
+  };
 }
 
 function isInPager(element: Element): boolean {
@@ -98,7 +105,8 @@ export function nextPageOf(page: Page, number: number, classify: Classify): stri
     const isLater = step
       ? step.isForward
       : isSamePlace && (isNumbered(text) || isDeclared(element)) && url.href !== here.href;
-    if (!isLater || (step?.mayBeSamePage && !isNumbered(text))) continue;
+    // A disabled arrow points at the page itself.
+    if (!isLater || (step?.mayBeSamePage && !/[\p{L}\d]/u.test(text))) continue;
     // A plain "Next" may lead to the next thread. Only a later page has a page number to give up.
     const mayBeNeighbour =
       own !== undefined && other !== undefined ? !isSamePlace : (step?.dropped ?? 0) > (number === 1 ? 0 : 1);

@@ -74,7 +74,7 @@ const SCHEMES: Record<string, Addresses> = {
 };
 
 describe.each(Object.entries(SCHEMES))('an unknown forum with %s', (_, addresses) => {
-  const newForum = () => new FakeForum([3, 17, 2, 7, ...Array<number>(20).fill(2)], addresses);
+  const newForum = () => new FakeForum([3, 17, 1, 6, ...Array<number>(20).fill(2)], addresses);
 
   it('is crawled whole with few other requests, and recrawled from its listings', async () => {
     const forum = newForum();

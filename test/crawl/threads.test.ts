@@ -102,12 +102,14 @@ describe('a crawl', () => {
     }));
     const site = await serve(({ pathname, searchParams }) => {
       if (pathname === '/') return '<meta name="generator" content="Discourse 3.4"><title>Help</title>';
+      if (pathname === '/site.json') return json({ categories: [{ id: 4, name: 'Support' }] });
       if (pathname === '/latest.json')
         return json({ topic_list: { topics: [{ id: 7, slug: 'long', posts_count: 45 }] } });
       if (pathname === '/t/7.json')
         return json({
           id: 7,
           title: 'Long',
+          category_id: 4,
           slug: 'long',
           post_stream: { posts: posts.slice(0, 20), stream: posts.map(({ id }) => id) },
         });
@@ -125,6 +127,7 @@ describe('a crawl', () => {
     const [thread] = crawler.threads();
     expect(thread!.posts.map(({ text }) => text)).toEqual(posts.map((_, index) => `Message ${index + 1}`));
     expect(thread!.posts.filter(({ accepted }) => accepted).map(({ text }) => text)).toEqual(['Message 43']);
+    expect(thread!.category).toBe('Support');
     expect(site.paths(/^\/t\//)).toHaveLength(3);
   });
 

@@ -2,7 +2,7 @@
 import { describeEnding, factsOf, SUCCESSES, TROUBLE_LIMIT } from '#core/outcomes';
 import type { CrawlOutput, VisitResult } from '#crawler/crawl/visits';
 import type { joinPages, ThreadPage } from '#crawler/read/index';
-import { dropKeptPages, saveRobots, updateCrawl, type Crawl } from '#store/crawls';
+import { dropKeptPages, savePlan, saveRobots, updateCrawl, type Crawl } from '#store/crawls';
 import {
   addPartialPages,
   deleteEntry,
@@ -47,6 +47,9 @@ export function storeResults(
 ): number {
   const { results, traffic, sitemaps } = output;
   if (traffic.robots) saveRobots(store, crawl.forumId, traffic.robots);
+  const bodyKind = results.flatMap(({ thread }) => thread?.pages[0]?.bodyKind ?? [])[0];
+  if (bodyKind && !crawl.profile.bodyKind)
+    savePlan(store, crawl.forumId, { ...crawl, profile: { ...crawl.profile, bodyKind } });
   if (sitemaps) plantSitemaps(store, crawl, sitemaps);
   dropKeptPages(store, crawl.forumId, ownersOf(batch.entries.slice(0, results.length)));
 
