@@ -10,7 +10,7 @@ const OPERATORS = [
   ['forum:example.org', 'One forum; site: does the same'],
   ['board:hardware', 'One board of a forum'],
   ['tag:wifi', 'Threads with this tag'],
-  ['author:maria', 'Posts by this person'],
+  ['author:maria', 'Threads that this person asked or answered'],
   ['after:2023', 'From this date on'],
   ['before:2020-06', 'Earlier than this date'],
   ['is:solved', 'Threads with an accepted or a likely fix'],
@@ -43,6 +43,12 @@ export default definePage({
             terms={[
               [<Badge key="a" badge="accepted" />, 'A person marked this reply as the solution'],
               [<Badge key="l" badge="likely-fix" />, 'The model’s guess at the reply that worked'],
+              [
+                <span key="p" className="badge">
+                  Possible fix
+                </span>,
+                'It reads little like an answer, but may say what worked',
+              ],
             ]}
           />
           <p>
