@@ -4,7 +4,7 @@ import { rank, type Match } from './ranking/rank';
 import type { Scope } from './scope';
 
 /** How many of the engine's candidates are ranked. */
-export const CANDIDATES = 300;
+const CANDIDATES = 200;
 /** Engines know no word order and no exclusions, so for those many more candidates are checked. */
 const CANDIDATES_TO_SIFT = 2000;
 

@@ -156,7 +156,7 @@ function show(
   weights: TermWeights,
 ): { result: SearchResult; rowId: number } | undefined {
   const thread = scope.thread(document.threadId);
-  const answer = thread && bestReply(thread, query, resolved);
+  const answer = thread && bestReply(thread, document, query, resolved);
   if (!thread || !answer) return undefined;
   const links = duplicates
     .slice(0, SHOWN_DUPLICATES)

@@ -3,7 +3,6 @@ import { fromFailure } from '#core/errors';
 import { packagePath } from '#core/paths';
 import type { Calls, Reply, ThreadSetup } from './searchThread';
 
-const IDLE_TIMEOUT_MS = 60_000;
 const CLOSE_TIMEOUT_MS = 2000;
 
 /** Worker threads that run search's code, started when first needed. Idle ones do not keep the process alive. */
@@ -22,10 +21,10 @@ export class SearchPool {
     this.#pool ??= new Piscina<unknown, Reply>({
       filename: packagePath('dist/searchThread.js'),
       workerData: this.setup,
-      minThreads: 1,
+      // A thread that started on demand would keep its first search waiting.
+      minThreads: this.size.threads,
       maxThreads: this.size.threads,
       concurrentTasksPerWorker: this.size.callsPerThread,
-      idleTimeout: IDLE_TIMEOUT_MS,
       closeTimeout: CLOSE_TIMEOUT_MS,
       // Waiting on atomics would stall the thread's open connections to Meilisearch.
       atomics: 'disabled',

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UnburyError } from '#core/errors';
 import type { Progress, ReportProgress } from '#core/progress';
-import { mirrorBacklog } from '#search/engines/mirrorState';
+import { watchMirror } from '#search/engines/index';
 import { backlog } from '#store/queues';
 import type { ServiceContext } from './context';
 
@@ -39,12 +39,13 @@ export async function follow(
 /** Waits until every stored thread is labelled and indexed. */
 export async function finishBacklog(context: ServiceContext, report: ReportProgress): Promise<void> {
   const task = 'Labelling and indexing';
+  const unmirrored = await watchMirror(context.store, context.settings);
   let total = 0;
   await follow(
     context,
     () => {
       const { labelling, indexing: queued } = backlog(context.store);
-      const indexing = queued + (context.settings.meilisearch ? mirrorBacklog(context.store) : 0);
+      const indexing = queued + unmirrored();
       // A thread to be labelled has both steps ahead of it.
       const steps = 2 * labelling + indexing;
       total = Math.max(total, steps);

@@ -9,7 +9,9 @@ import type { Stage, StageContext } from './stage';
 /** Few enough that the write lock is held for some tens of milliseconds. */
 const BATCH_THREADS = 100;
 /** How soon a Meilisearch that was stopped or wiped is noticed. */
-const CHECK_MS = 2000;
+const CHECK_MS = 1000;
+/** Each update costs Meilisearch much, so fewer changes wait for the next check. Searches see them meanwhile. */
+const WORTH_SENDING = 100;
 const FORMAT_KEY = 'search.format';
 
 /** The stage that keeps the built-in index equal to the record and, if Meilisearch is set, the one that keeps that equal to it. */
@@ -42,8 +44,8 @@ export function createIndexStages({ store, settings, log }: StageContext): Stage
     name: 'meilisearch',
     concurrency: 1,
     take(now) {
-      if (now < checkAt && changesAfter(store, readMirrorState(store)?.revision ?? 0, 1).length === 0)
-        return undefined;
+      const waiting = changesAfter(store, readMirrorState(store)?.revision ?? 0, WORTH_SENDING).length;
+      if (now < checkAt && waiting < WORTH_SENDING) return undefined;
       return async () => {
         report(await pool.call('mirror', server));
         checkAt = Date.now() + CHECK_MS;

@@ -32,6 +32,11 @@ export function apiCodeOf(error: unknown): string | undefined {
   return error instanceof MeilisearchApiError ? error.cause?.code : undefined;
 }
 
+/** The index is gone, or is one without our settings. */
+export function isWiped(error: unknown): boolean {
+  return ['index_not_found', 'invalid_search_filter'].includes(apiCodeOf(error) ?? '');
+}
+
 export function explainFailure(error: unknown, { url }: MeilisearchSettings): UnburyError {
   if (isUnburyError(error)) return error;
   const server = `Meilisearch at ${new URL(url).origin}`;

@@ -9,6 +9,7 @@ import {
   connectMeilisearch,
   explainFailure,
   indexName,
+  isWiped,
   type MeilisearchSettings,
 } from './meilisearchClient';
 import { INDEX_SETTINGS, MARKER_ID, toMeilisearchDocument } from './meilisearchIndex';
@@ -47,21 +48,25 @@ export class Mirror {
     }
   }
 
+  /** Read through a filter, so that an index that has lost its settings has none. */
+  async marker(): Promise<Marker | undefined> {
+    try {
+      return (await this.#index.search<Marker>('', { filter: `id = ${MARKER_ID}` })).hits[0];
+    } catch (error) {
+      if (isWiped(error)) return undefined;
+      throw explainFailure(error, this.settings);
+    }
+  }
+
   async #intactState(): Promise<MirrorState | undefined> {
     const state = readMirrorState(this.store);
-    try {
-      // Through a filter, so that an index that has lost its settings fails too.
-      const [marker] = (await this.#index.search<Marker>('', { filter: `id = ${MARKER_ID}` })).hits;
-      const isIntact =
-        state &&
-        marker?.epoch === state.epoch &&
-        marker.revision >= state.revision &&
-        marker.revision <= state.sent;
-      return isIntact ? state : undefined;
-    } catch (error) {
-      if (['index_not_found', 'invalid_search_filter'].includes(apiCodeOf(error) ?? '')) return undefined;
-      throw error;
-    }
+    const marker = await this.marker();
+    const isIntact =
+      state &&
+      marker?.epoch === state.epoch &&
+      marker.revision >= state.revision &&
+      marker.revision <= state.sent;
+    return isIntact ? state : undefined;
   }
 
   /** Until it is full again, searches use the built-in index. */

@@ -4,7 +4,7 @@ import type { Store } from '#store/store';
 import { readDocuments } from '../indexing/documentTable';
 import { passes, type CandidateIndex, type CandidateRequest, type Candidates } from './candidateIndex';
 import {
-  apiCodeOf,
+  isWiped,
   connectMeilisearch,
   explainFailure,
   indexName,
@@ -41,8 +41,7 @@ export class MirroredIndex implements CandidateIndex {
       return await this.#ask(request);
     } catch (error) {
       this.#restUntil = Date.now() + REST_MS;
-      const isWiped = ['index_not_found', 'invalid_search_filter'].includes(apiCodeOf(error) ?? '');
-      this.onProblem(isWiped ? notFilled() : explainFailure(error, this.settings));
+      this.onProblem(isWiped(error) ? notFilled() : explainFailure(error, this.settings));
       return this.standIn.candidates(request);
     }
   }

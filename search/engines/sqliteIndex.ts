@@ -1,7 +1,13 @@
 import type { Store } from '#store/store';
 import type { Document, Facts } from '../indexing/document';
 import { termsByTier, TIERS } from '../indexing/impacts';
-import { tokenOf, type CandidateIndex, type CandidateRequest, type Candidates } from './candidateIndex';
+import {
+  tokenOf,
+  type CandidateIndex,
+  type CandidateRequest,
+  type Candidates,
+  type WeightedTerm,
+} from './candidateIndex';
 
 /** How many postings one search reads, and from how many lists. They bound its time however large the index is. */
 const POSTINGS_BUDGET = 80_000;
@@ -50,7 +56,12 @@ export class SqliteIndex implements CandidateIndex {
   candidates(request: CandidateRequest): Promise<Candidates> {
     const { terms, filter, limit } = request;
     if (filter.forumIds?.length === 0) return Promise.resolve({ threadIds: [], isComplete: true });
-    const { threadIds, isComplete } = terms.length === 0 ? this.#newest(request) : this.#best(request);
+    const { threadIds, isComplete } =
+      terms.length > 1
+        ? this.#best(request)
+        : terms[0]
+          ? this.#strongest(terms[0], request)
+          : this.#newest(request);
     return Promise.resolve({
       threadIds: threadIds.slice(0, limit),
       isComplete: isComplete && threadIds.length <= limit,
@@ -58,9 +69,6 @@ export class SqliteIndex implements CandidateIndex {
   }
 
   #best(request: CandidateRequest): Candidates {
-    const { after = null, before = null } = request.filter;
-    const matches = after === null && before === null ? MATCHES : DATED_MATCHES;
-    const restriction = restrictionOf(request);
     const lists = request.terms
       .flatMap(({ id, weight }) =>
         TIERS.map(({ impact }, tier) => ({
@@ -69,19 +77,11 @@ export class SqliteIndex implements CandidateIndex {
         })),
       )
       .sort((a, b) => b.score - a.score);
-
     const scores = new Float32Array(this.store.count('SELECT max(thread_id) FROM search_documents') + 1);
     const found: number[] = [];
     let budget = POSTINGS_BUDGET;
     for (const { token, score } of lists.slice(0, MOST_LISTS)) {
-      // One JSON array crosses from SQLite several times faster than its rows would.
-      const json = this.store.value<string>(`SELECT json_group_array(id) FROM (${matches} LIMIT @budget)`, {
-        match: token + restriction,
-        budget,
-        after,
-        before,
-      });
-      const ids = JSON.parse(json ?? '[]') as number[];
+      const ids = this.#postings(token, request, 'ASC', budget);
       for (const id of ids) {
         if (scores[id] === 0) found.push(id);
         scores[id]! += score;
@@ -92,6 +92,27 @@ export class SqliteIndex implements CandidateIndex {
       threadIds: highest(found, scores, request.limit + 1),
       isComplete: budget > 0 && lists.length <= MOST_LISTS,
     };
+  }
+
+  /** With one term there is nothing to add up, so the reading stops at the limit. */
+  #strongest({ id }: WeightedTerm, request: CandidateRequest): Candidates {
+    const threadIds: number[] = [];
+    for (const prefix of TIER_PREFIXES)
+      threadIds.push(
+        ...this.#postings(tokenOf(prefix, id), request, 'DESC', request.limit + 1 - threadIds.length),
+      );
+    return { threadIds, isComplete: true };
+  }
+
+  #postings(token: string, request: CandidateRequest, order: 'ASC' | 'DESC', limit: number): number[] {
+    const { after = null, before = null } = request.filter;
+    const matches = after === null && before === null ? MATCHES : DATED_MATCHES;
+    // One JSON array crosses from SQLite several times faster than its rows would.
+    const json = this.store.value<string>(
+      `SELECT json_group_array(id) FROM (${matches} ORDER BY search_postings.rowid ${order} LIMIT @limit)`,
+      { match: token + restrictionOf(request), limit, after, before },
+    );
+    return JSON.parse(json ?? '[]') as number[];
   }
 
   #newest({ required, filter, limit }: CandidateRequest): Candidates {

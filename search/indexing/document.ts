@@ -1,6 +1,6 @@
 import type { StoredPost, StoredThread } from '#store/readThread';
 import { meaningOf } from '../text/meaning';
-import { isPlainWord, labelTerm, scan, wordsOf, type Word } from '../text/tokens';
+import { isPlainWord, labelTerm, scan, type Word } from '../text/tokens';
 
 /** Raise it when tokens or documents change: every thread is then indexed again. */
 export const INDEX_FORMAT = 2;
@@ -32,7 +32,7 @@ export interface Document<Terms = Uint32Array> extends Facts, Record<Field, Term
 /** Stands between posts and before each extra term, so that no phrase spans them. Its id is 0. */
 export const GAP = '';
 export const MEANING_SCALE = 127;
-const MEANINGFUL_CHARACTERS = 3000;
+const MEANINGFUL_WORDS = 500;
 
 /** Whether a thread belongs in the index at all. */
 export function isSearchable(thread: StoredThread | undefined): thread is StoredThread {
@@ -57,69 +57,71 @@ export function textsOf(thread: StoredThread): string[] {
   return [thread.title, ...[...problemOf(thread), ...answersOf(thread)].map(({ text }) => text)];
 }
 
-/** `spellings` collects the plain words that it meets. */
-export function toDocument(thread: StoredThread, spellings?: Set<Word>): Document<string[]> {
-  const answers = answersOf(thread);
-  const problem = problemOf(thread);
-  const current = answers.map(({ judgment }) => judgment).filter(({ isOutdated }) => !isOutdated);
-  const termsOfPosts = (posts: StoredPost[]): string[] =>
-    termsOf(
-      posts.map(({ text }) => text),
-      spellings,
-    );
+/** `vocabulary` collects the words that it meets. */
+export function toDocument(thread: StoredThread, vocabulary?: Set<Word>): Document<string[]> {
+  const answerPosts = answersOf(thread);
+  const problemPosts = problemOf(thread);
+  const title = analyse([thread.title]);
+  const problem = analyse(problemPosts.map(({ text }) => text));
+  const answers = analyse(answerPosts.map(({ text }) => text));
+  if (vocabulary)
+    for (const { words } of [title, problem, answers])
+      for (const word of words) if (!word.isStopWord) vocabulary.add(word);
+  const meaning = meaningOf(
+    title.words.concat((answerPosts.length > 0 ? answers : problem).words.slice(0, MEANINGFUL_WORDS)),
+  );
+  const current = answerPosts.map(({ judgment }) => judgment).filter(({ isOutdated }) => !isOutdated);
   const asked = Date.parse(thread.posts[0]?.createdAt ?? '');
   return {
     threadId: thread.id,
     forumId: thread.forumId,
     isPrivate: thread.audience !== 'everyone',
     isSolved: current.some(({ badge }) => badge !== undefined),
-    answerCount: answers.length,
+    answerCount: answerPosts.length,
     askedAt: Number.isNaN(asked) ? null : asked,
     answerProbability: current.reduce((best, { answerProbability }) => Math.max(best, answerProbability), 0),
     solutionProbability: current.reduce(
       (best, { solutionProbability }) => Math.max(best, solutionProbability),
       0,
     ),
-    isOutdated: answers.length > 0 && current.length === 0,
-    meaning: meaningOfThread(thread.title, answers.length > 0 ? answers : problem),
-    title: termsOf([thread.title], spellings),
-    problem: termsOfPosts(problem),
-    answers: termsOfPosts(answers),
+    isOutdated: answerPosts.length > 0 && current.length === 0,
+    meaning: new Int8Array(meaning.map((value) => Math.round(value * MEANING_SCALE))),
+    title: title.terms,
+    problem: problem.terms,
+    answers: answers.terms,
     labels: [
       ...(thread.category ? [labelTerm('board', thread.category)] : []),
       ...(thread.tags ?? []).map((tag) => labelTerm('tag', tag)),
-      ...[...problem, ...answers].flatMap(({ author }) => (author ? labelTerm('author', author) : [])),
+      ...[...problemPosts, ...answerPosts].flatMap(({ author }) =>
+        author ? labelTerm('author', author) : [],
+      ),
     ],
   };
 }
 
-function meaningOfThread(title: string, posts: readonly StoredPost[]): Int8Array {
-  const text = [title, ...posts.map((post) => post.text)].join('\n').slice(0, MEANINGFUL_CHARACTERS);
-  return new Int8Array(meaningOf(wordsOf(text)).map((value) => Math.round(value * MEANING_SCALE)));
-}
-
-/** The words of some texts in order, then the terms that stand for whole chunks. */
-export function termsOf(texts: readonly string[], spellings?: Set<Word>): string[] {
+/** `terms` are those of the words in order, then those that stand for whole chunks. */
+export function analyse(texts: readonly string[]): { words: Word[]; terms: string[] } {
+  const words: Word[] = [];
   const terms: string[] = [];
   const extras: string[] = [];
   for (const text of texts) {
     if (terms.length > 0) terms.push(GAP);
-    scan(text, ({ words, wholes, broader }) => {
-      for (const word of words) {
+    scan(text, (chunk) => {
+      for (const word of chunk.words) {
+        words.push(word);
         terms.push(word.term);
-        spellings?.add(word);
       }
-      for (const term of wholes) extras.push(GAP, term);
-      for (const term of broader) extras.push(GAP, term);
+      for (const term of chunk.wholes) extras.push(GAP, term);
+      for (const term of chunk.broader) extras.push(GAP, term);
     });
   }
-  return terms.concat(extras);
+  return { words, terms: terms.concat(extras) };
 }
 
 export function plainSpellings(words: Iterable<Word>): Map<string, string> {
   const terms = new Map<string, string>();
-  for (const { spelling, term, isStopWord } of words)
-    if (!isStopWord && !terms.has(spelling) && isPlainWord(spelling)) terms.set(spelling, term);
+  for (const { spelling, term } of words)
+    if (!terms.has(spelling) && isPlainWord(spelling)) terms.set(spelling, term);
   return terms;
 }
 

@@ -1,11 +1,11 @@
 import { orderReplies } from '#core/judgment';
 import { dot } from '#ml/wordVectors/index';
 import type { StoredPost, StoredThread } from '#store/readThread';
-import { answersOf, problemOf, termsOf } from '../indexing/document';
+import { analyse, answersOf, type Document } from '../indexing/document';
 import type { Query } from '../query/parseQuery';
 import type { ResolvedQuery } from '../query/resolveQuery';
 import { meaningOf } from '../text/meaning';
-import { labelTerm, wordsOf } from '../text/tokens';
+import { labelTerm } from '../text/tokens';
 import { weighted } from './rank';
 
 export interface ReplySignals {
@@ -15,7 +15,7 @@ export interface ReplySignals {
   accepted: number;
   /** The share of the query's weight that it holds. */
   coverage: number;
-  /** Of the weight that the whole thread holds, the share that is in this reply and not in the question. */
+  /** The share of the query's weight that is in this reply and not in the question, squared: only a large one counts. */
   supplies: number;
   meaning: number;
   length: number;
@@ -36,7 +36,7 @@ export const REPLY_WEIGHTS: ReplySignals = {
 };
 
 const FULL_LENGTH = 600;
-const MEANINGFUL_CHARACTERS = 1000;
+const MEANINGFUL_WORDS = 150;
 
 export interface MeasuredReply {
   post: StoredPost;
@@ -46,12 +46,13 @@ export interface MeasuredReply {
 /** The answer to show for this query. A non-answer is never among the choices. */
 export function bestReply(
   thread: StoredThread,
+  document: Document,
   query: Query,
   resolved: ResolvedQuery,
 ): StoredPost | undefined {
   const answers = choices(thread, query);
   if (answers.length < 2) return answers[0];
-  return measureReplies(thread, answers, resolved)
+  return measureReplies(document, answers, resolved)
     .map(({ post, signals }) => ({ post, score: weighted(signals, REPLY_WEIGHTS) }))
     .reduce((best, next) => (next.score > best.score ? next : best)).post;
 }
@@ -69,19 +70,21 @@ function choices(thread: StoredThread, { labels }: Query): StoredPost[] {
 }
 
 export function measureReplies(
-  thread: StoredThread,
+  { title, problem }: Document,
   answers: readonly StoredPost[],
   { terms, meaning }: ResolvedQuery,
 ): MeasuredReply[] {
   const weights = new Map(terms.map(({ term, weight }) => [term, weight]));
-  const held = (texts: string[]): Set<string> => new Set(termsOf(texts).filter((term) => weights.has(term)));
   const weightOf = (some: Iterable<string>): number =>
     [...some].reduce((sum, term) => sum + weights.get(term)!, 0);
-  const asked = held([thread.title, ...problemOf(thread).map(({ text }) => text)]);
+  const asked = new Set(
+    terms.filter(({ id }) => title.includes(id) || problem.includes(id)).map(({ term }) => term),
+  );
   const total = weightOf(weights.keys()) || 1;
   const { pinned } = orderReplies(answers);
   return answers.map((post) => {
-    const own = held([post.text]);
+    const analysed = analyse([post.text]);
+    const own = new Set(analysed.terms.filter((term) => weights.has(term)));
     const { answerProbability, solutionProbability, badge } = post.judgment;
     const signals: ReplySignals = {
       answer: answerProbability,
@@ -89,7 +92,7 @@ export function measureReplies(
       accepted: Number(post === pinned && badge === 'accepted'),
       coverage: weightOf(own) / total,
       supplies: (weightOf([...own].filter((term) => !asked.has(term))) / total) ** 2,
-      meaning: dot(meaning, meaningOf(wordsOf(post.text.slice(0, MEANINGFUL_CHARACTERS)))),
+      meaning: dot(meaning, meaningOf(analysed.words.slice(0, MEANINGFUL_WORDS))),
       length: Math.log1p(Math.min(post.text.length, FULL_LENGTH) / 50) / Math.log1p(FULL_LENGTH / 50),
     };
     return { post, signals };

@@ -9,8 +9,13 @@ const LEAST_OVERLAP = 0.85;
 /** "Help, please" twice is no evidence of the same question. */
 const LEAST_TERMS = 8;
 const COMPARED_TERMS = 400;
-/** Threads that overlap this much share the least hash under one of three hash functions 997 times in 1,000. */
-const HASH_FACTORS = [0x9e3779b1, 0x85ebca6b, 0xc2b2ae35];
+/** Threads that overlap this much share the least hash under both factors of one pair 99 times in 100, and others seldom. */
+const HASH_FACTORS = [
+  [0x9e3779b1, 0x85ebca6b],
+  [0xc2b2ae35, 0x27d4eb2f],
+  [0x165667b1, 0xcc9e2d51],
+  [0x1b873593, 0xe6546b65],
+] as const;
 
 /**
  * Finds the threads that ask the same in nearly the same words, and returns a function that folds any selection of
@@ -18,13 +23,16 @@ const HASH_FACTORS = [0x9e3779b1, 0x85ebca6b, 0xc2b2ae35];
  * error code, stay apart.
  */
 export function duplicateFolder(matches: readonly Match[]): (selection: readonly Match[]) => Folded[] {
-  const buckets = new Map<string, Match>();
+  const buckets = new Map<number, Match>();
   const originals = new Map<Match, Match>();
   for (const match of matches) {
-    const keys = HASH_FACTORS.map((factor) => `${leastHash(match.document, factor)} ${match.termsHeld}`);
+    const question = questionOf(match.document);
+    const keys = HASH_FACTORS.map(
+      ([a, b]) => (leastHash(question, a) + 3 * leastHash(question, b)) ^ match.termsHeld,
+    );
     const original = keys
       .map((key) => buckets.get(key))
-      .find((other) => other && isSame(other.document, match.document));
+      .find((other) => other?.termsHeld === match.termsHeld && isSame(other.document, match.document));
     if (original) originals.set(match, original);
     else for (const key of keys) buckets.set(key, match);
   }
@@ -46,17 +54,19 @@ function questionOf({ title, problem }: Document): Uint32Array[] {
   return [title, opening.includes(0) ? opening.subarray(0, opening.indexOf(0)) : opening];
 }
 
-function leastHash(document: Document, factor: number): number {
-  let least = Infinity;
-  for (const ids of questionOf(document))
-    for (const id of ids) least = Math.min(least, Math.imul(id, factor));
+function leastHash(question: readonly Uint32Array[], factor: number): number {
+  let least = 0x7fffffff;
+  for (const ids of question) for (const id of ids) least = Math.min(least, Math.imul(id, factor));
   return least;
 }
 
 function isSame(first: Document, second: Document): boolean {
-  const [a, b] = [first, second].map(
-    (document) => new Set(questionOf(document).flatMap((ids) => [...ids])),
-  ) as [Set<number>, Set<number>];
+  const termsOf = (document: Document): Set<number> => {
+    const terms = new Set<number>();
+    for (const ids of questionOf(document)) for (const id of ids) terms.add(id);
+    return terms;
+  };
+  const [a, b] = [termsOf(first), termsOf(second)];
   const shared = [...a].filter((id) => b.has(id)).length;
   return shared >= LEAST_TERMS && shared / (a.size + b.size - shared) >= LEAST_OVERLAP;
 }

@@ -38,9 +38,14 @@ export function rank(documents: readonly VisibleDocument[], query: ResolvedQuery
     .map((measured, index): Match => {
       const document = allowed[index]!;
       const factor = document.forumWeight * (document.isOutdated ? OUTDATED_FACTOR : 1);
-      return { ...measured, document, score: factor * Math.max(0, weighted(measured.signals, WEIGHTS)) };
+      return {
+        signals: measured.signals,
+        termsHeld: measured.termsHeld,
+        document,
+        score: factor * Math.max(0, weighted(measured.signals, WEIGHTS)),
+      };
     })
-    .filter(({ termsHeld }) => termsHeld !== '' || query.terms.length === 0)
+    .filter(({ signals }) => signals.coverage > 0 || query.terms.length === 0)
     .sort((a, b) => b.score - a.score || b.document.threadId - a.document.threadId);
 }
 

@@ -27,8 +27,8 @@ export interface Signals {
 
 export interface Measured {
   signals: Signals;
-  /** Which of the query's terms it holds. */
-  termsHeld: string;
+  /** A hash of which of the query's terms it holds. */
+  termsHeld: number;
 }
 
 const SATURATION = 4;
@@ -61,32 +61,31 @@ export function measure(
     for (const { field, weight, lengthEffect } of FIELD_SHAPES) {
       const ids = document[field];
       const usualLength = totals[field] / totals.documents || 1;
-      const each = weight / (1 - lengthEffect + (lengthEffect * ids.length) / usualLength);
-      let previous = 0;
-      let previousAt = -Infinity;
-      for (let at = 0; at < ids.length; at++) {
-        const id = ids[at]!;
-        if (id >= places.length || places[id] === 0) continue;
-        const place = places[id]! - 1;
-        frequencies[place]! += each;
-        if (at - previousAt <= PAIR_REACH) together[previous * terms.length + place]! += each;
-        previous = place;
-        previousAt = at;
-      }
+      tally(
+        ids,
+        weight / (1 - lengthEffect + (lengthEffect * ids.length) / usualLength),
+        places,
+        frequencies,
+        together,
+      );
     }
     const signals = {
-      ...{ words: 0, coverage: 0, pairs: 0, agreement: 0, board: 0 },
+      words: 0,
+      coverage: 0,
+      pairs: 0,
+      agreement: 0,
+      board: 0,
       titleFit: fitOf(document.titleText),
       meaning: dot(query.meaning, document.meaning) / MEANING_SCALE,
       answer: document.answerProbability,
       solution: document.solutionProbability,
     };
-    let termsHeld = '';
+    let termsHeld = 0;
     terms.forEach(({ weight }, place) => {
       if (frequencies[place] === 0) return;
       signals.words += weight * saturated(frequencies[place]!);
       signals.coverage += weight / totalWeight;
-      termsHeld += `${place} `;
+      termsHeld = Math.imul(termsHeld + place + 1, 0x9e3779b1);
     });
     for (const [first, second] of pairs) {
       const weight = Math.min(terms[first]!.weight, terms[second]!.weight);
@@ -102,6 +101,27 @@ export function measure(
   }
   compareWithLeaders(documents, measured);
   return measured;
+}
+
+/** Adds `each` to the frequency of a query term wherever it stands in a field, and to that of a pair where two stand close. */
+function tally(
+  ids: Uint32Array,
+  each: number,
+  places: Uint8Array,
+  frequencies: Float32Array,
+  together: Float32Array,
+): void {
+  let previous = 0;
+  let previousAt = -PAIR_REACH - 1;
+  for (let at = 0; at < ids.length; at++) {
+    const id = ids[at]!;
+    if (id >= places.length || places[id] === 0) continue;
+    const place = places[id]! - 1;
+    frequencies[place]! += each;
+    if (at - previousAt <= PAIR_REACH) together[previous * frequencies.length + place]! += each;
+    previous = place;
+    previousAt = at;
+  }
 }
 
 /** Sets the signals that compare a thread with the leading ones, of which the best count most. */

@@ -1,6 +1,6 @@
 import { dot, wordVectors } from '#ml/wordVectors/index';
 import type { ResolvedQuery } from '../query/resolveQuery';
-import { rarityOf } from '../text/meaning';
+import { rarityOf, senseOf } from '../text/meaning';
 import { wordsOf, type Word } from '../text/tokens';
 
 const COMPARED_TERMS = 12;
@@ -11,10 +11,11 @@ export function titleFitter({ terms }: ResolvedQuery): (title: string) => number
   const vectors = compared.flatMap(({ spelling = '' }) => wordVectors().vectorOf(spelling) ?? []);
   const nearness = new Map(compared.map(({ term }) => [term, 1]));
 
-  function nearnessOf({ term, spelling }: Word): number {
+  function nearnessOf(word: Word): number {
+    const { term } = word;
     let near = nearness.get(term);
     if (near === undefined) {
-      const vector = wordVectors().vectorOf(spelling);
+      const { vector } = senseOf(word);
       near = vector ? vectors.reduce((most, other) => Math.max(most, dot(vector, other)), 0) : 0;
       nearness.set(term, near);
     }

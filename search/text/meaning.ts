@@ -1,6 +1,23 @@
 import { addTo, DIMENSIONS, normalise, wordVectors } from '#ml/wordVectors/index';
 import type { Word } from './tokens';
 
+const HALF_WEIGHT_RANK = 1000;
+
+/** Looked up once for each of the tokeniser's cached words. */
+export function senseOf(word: Word): NonNullable<Word['sense']> {
+  if (!word.sense) {
+    const table = wordVectors();
+    // By its rank in English, so that a stored meaning does not depend on what else is indexed.
+    const rank = table.rankOf(word.spelling) ?? table.words.length;
+    word.sense = { vector: table.vectorOf(word.spelling), rarity: rank / (rank + HALF_WEIGHT_RANK) };
+  }
+  return word.sense;
+}
+
+export function rarityOf(word: Word): number {
+  return senseOf(word).rarity;
+}
+
 /** The direction of a text among the word vectors: a weighted sum of its distinct words, of unit length or zero. */
 export function meaningOf(words: Iterable<Word>, weightOf: (word: Word) => number = rarityOf): Float32Array {
   const sum = new Float32Array(DIMENSIONS);
@@ -8,16 +25,8 @@ export function meaningOf(words: Iterable<Word>, weightOf: (word: Word) => numbe
   for (const word of words) {
     if (word.isStopWord || seen.has(word.term)) continue;
     seen.add(word.term);
-    const vector = wordVectors().vectorOf(word.spelling);
+    const { vector } = senseOf(word);
     if (vector) addTo(sum, vector, weightOf(word));
   }
   return normalise(sum);
-}
-
-const HALF_WEIGHT_RANK = 1000;
-
-/** From the word's rank in English, so that a stored meaning does not depend on what else is indexed. */
-export function rarityOf({ spelling }: Word): number {
-  const rank = wordVectors().rankOf(spelling) ?? wordVectors().words.length;
-  return rank / (rank + HALF_WEIGHT_RANK);
 }

@@ -39,7 +39,7 @@ export function highlights(text: string, weights: TermWeights): Range[] {
   };
   scan(text, ({ words, wholes, broader }, start, source) => {
     if (wholes.some((term) => weights.has(term))) return mark(start, start + source.length);
-    const narrow = broader.filter((term) => weights.has(term));
+    const narrow = [...new Set(broader)].filter((term) => weights.has(term));
     for (const { term, offset, length } of words) {
       if (weights.has(term) || narrow.some((part) => term.includes(part)))
         mark(start + offset, start + offset + length);

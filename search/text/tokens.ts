@@ -11,6 +11,8 @@ export interface Word {
   /** Its place in its chunk. */
   offset: number;
   length: number;
+  /** Filled in by `senseOf`. */
+  sense: { vector?: Float32Array; rarity: number } | undefined;
 }
 
 /** A run of text without spaces, such as `routers`, `node.js`, `-xzf` or a stretch of Chinese. */
@@ -27,38 +29,61 @@ const CACHED_CHUNKS = 100_000;
 
 /** Scripts that put no spaces between words. They are indexed as overlapping pairs of characters. */
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
-const LETTER = String.raw`[[\p{L}\p{N}]--${UNSPACED}]`;
-const RUN = String.raw`${LETTER}[${LETTER}\p{Mn}\p{Mc}]*`;
 const SIGN = String.raw`(?:\+\+|(?<=(?<![a-zA-Z0-9])[a-zA-Z])#(?![a-zA-Z]))?`;
-const CHUNK = new RegExp(
-  String.raw`(?:(?<![${LETTER}\-])--?)?${RUN}(?:[._'’\-]${RUN})*${SIGN}|${UNSPACED}+`,
-  'gv',
+
+function patternsFor(letter: string, marks: string, unspaced: string): { chunk: RegExp; word: RegExp } {
+  const run = `${letter}[${letter}${marks}]*`;
+  return {
+    chunk: new RegExp(
+      String.raw`(?:(?<![${letter}\-])--?)?${run}(?:[._'’\-]${run})*${SIGN}${unspaced}`,
+      'gv',
+    ),
+    word: new RegExp(String.raw`[vV]?\d+(?:\.\d+)+|${run}(?:['’]${run})*${SIGN}`, 'gv'),
+  };
+}
+
+/** Most text has no letter beyond ASCII, and for that the same patterns compile and run several times faster. */
+const BEYOND_ASCII = /[^\0-\xa9\u2000-\u206f]/;
+const ASCII = patternsFor('[a-zA-Z0-9]', '', '');
+const UNICODE = patternsFor(
+  String.raw`[[\p{L}\p{N}]--${UNSPACED}]`,
+  String.raw`\p{Mn}\p{Mc}`,
+  `|${UNSPACED}+`,
 );
-const WORD = new RegExp(String.raw`[vV]?\d+(?:\.\d+)+|${RUN}(?:['’]${RUN})*${SIGN}`, 'gv');
 const IS_UNSPACED = new RegExp(`^${UNSPACED}`, 'v');
 
 const STOP_WORDS = new Set(eng);
 /** Letters that Unicode does not decompose. */
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i' };
 
+const NONE: readonly string[] = [];
 const cache = new Map<string, Chunk>();
 
 /** Calls back with each chunk of a text and where it starts. */
 export function scan(text: string, visit: (chunk: Chunk, start: number, source: string) => void): void {
-  for (const { 0: source, index } of text.matchAll(CHUNK)) {
+  const pattern = (BEYOND_ASCII.test(text) ? UNICODE : ASCII).chunk;
+  for (let at = 0; ;) {
+    // Set each time, since `visit` may scan another text.
+    pattern.lastIndex = at;
+    const match = pattern.exec(text);
+    if (!match) return;
+    const source = match[0];
+    at = match.index + source.length;
     let chunk = cache.get(source);
     if (!chunk) {
-      chunk = IS_UNSPACED.test(source) ? readUnspaced(source) : readSpaced(source);
+      chunk = readChunk(source);
       if (cache.size >= CACHED_CHUNKS) cache.clear();
       if (source.length <= LONGEST_TERM) cache.set(source, chunk);
     }
-    visit(chunk, index, source);
+    visit(chunk, match.index, source);
   }
 }
 
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
-  scan(text, (chunk) => chunk.words.forEach((word) => words.push(word)));
+  scan(text, (chunk) => {
+    for (const word of chunk.words) words.push(word);
+  });
   return words;
 }
 
@@ -73,6 +98,7 @@ export function fold(text: string): string {
 
 /** Whether a word could be misspelt, as a code or a number cannot. */
 export function isPlainWord(spelling: string): boolean {
+  if (!BEYOND_ASCII.test(spelling)) return /^[a-z]{3,24}$/.test(spelling);
   return /^\p{L}{3,24}$/u.test(spelling) && !IS_UNSPACED.test(spelling);
 }
 
@@ -82,24 +108,38 @@ export function termOf(spelling: string): string {
 }
 
 function toWord(spelling: string, offset: number, length: number): Word {
-  return { term: termOf(spelling), spelling, isStopWord: STOP_WORDS.has(spelling), offset, length };
+  return {
+    term: termOf(spelling),
+    spelling,
+    isStopWord: STOP_WORDS.has(spelling),
+    offset,
+    length,
+    sense: undefined,
+  };
 }
 
-function readSpaced(source: string): Chunk {
-  const words = [...source.matchAll(WORD)].map(({ 0: written, index }) => {
+function readChunk(source: string): Chunk {
+  if (/^[a-zA-Z]{1,64}$/.test(source))
+    return { words: [toWord(source.toLowerCase(), 0, source.length)], wholes: NONE, broader: NONE };
+  if (!BEYOND_ASCII.test(source)) return readSpaced(source, ASCII.word);
+  return IS_UNSPACED.test(source) ? readUnspaced(source) : readSpaced(source, UNICODE.word);
+}
+
+function readSpaced(source: string, pattern: RegExp): Chunk {
+  const words = [...source.matchAll(pattern)].map(({ 0: written, index }) => {
     const spelling = fold(written).replace(/^v(?=\d+\.)|['’]s$|['’]/g, '');
     return toWord(spelling.slice(0, LONGEST_TERM), index, written.length);
   });
   const spellings = words.map(({ spelling }) => spelling);
-  const joined = spellings.reduce(
-    (all, next) => all + (/\d$/.test(all) && /^\d/.test(next) ? '.' : '') + next,
-    '',
-  );
+  const joined = spellings
+    .map((next, index) => (/^\d/.test(next) && /\d$/.test(spellings[index - 1] ?? '') ? `.${next}` : next))
+    .join('')
+    .slice(0, LONGEST_TERM);
   const wholes = words.length > 1 ? [termOf(joined)] : [];
   if (source.startsWith('-')) wholes.push(`-${joined}`);
   return {
     words,
-    wholes: wholes.filter((term) => term.length <= LONGEST_TERM),
+    wholes,
     broader: spellings.flatMap((spelling) => /^\d+\.\d+(?=\.\d)/.exec(spelling)?.[0] ?? []),
   };
 }

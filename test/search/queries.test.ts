@@ -228,6 +228,17 @@ describe('a query', () => {
     );
   });
 
+  it('has the same words whether or not a letter beyond ASCII follows', () => {
+    fc.assert(
+      fc.property(fc.string({ unit: fc.constantFrom(...'aCv19 .-_+#/’—©') }), (text) => {
+        expect([...parseQuery(`x ${text} é`).emphasis.keys()]).toEqual([
+          ...parseQuery(`x ${text} e`).emphasis.keys(),
+        ]);
+      }),
+      { seed: 5, numRuns: 300 },
+    );
+  });
+
   it('of any text is highlighted in order and within the text', () => {
     fc.assert(
       fc.property(texts, texts, (query, text) => {

@@ -185,6 +185,10 @@ describeNeeding(['meilisearch'], 'with Meilisearch', () => {
     expect(await titles('fuse')).toEqual(['Fuse one', 'Fuse two']);
     expect(await other.titles('fuse')).toEqual(['Fuse of another']);
 
+    await other.close();
+    const moved = await running([], await started(), other.data);
+    expect(await moved.search.health(OPERATOR)).toEqual(filled(1));
+
     // As after restoring a backup, Meilisearch is ahead of the record.
     const { epoch } = readMirrorState(store)!;
     await server.client
