@@ -49,14 +49,11 @@ const PAGES = appFiles
   .map((file) => `/${file.replace(/\/?page\.\w+$/, '')}`);
 
 /** The least value that a schema describes. */
-function sampleOf({
-  type,
-  anyOf,
-  enum: choices,
-  properties = {},
-  items,
-}: ReturnType<typeof describeInput>): unknown {
-  if (anyOf ?? choices) return anyOf ? sampleOf(anyOf[0]!) : choices![0];
+function sampleOf(schema: ReturnType<typeof describeInput>): unknown {
+  const { anyOf, enum: choices, properties = {}, items } = schema;
+  const [type] = [schema.type].flat();
+  if (anyOf) return sampleOf(anyOf[0]!);
+  if (choices) return choices[0];
   if (type === 'object')
     return Object.fromEntries(
       Object.entries(properties).map(([name, part]) => [name, sampleOf(part as never)]),
