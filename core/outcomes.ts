@@ -19,7 +19,7 @@ const FACTS = {
   'left-out': { sentence: 'is in a board that is left out; change the settings to include it' },
   moved: { sentence: 'leads to another thread, which is stored in its place' },
   'cut-short': {
-    sentence: 'was stored without one of its pages, which was missing or showed no posts; retry it later',
+    sentence: 'was stored without a later page that was missing or empty; retry it later',
   },
   'not-found': { sentence: 'does not exist on the forum; check the address', isWithdrawn: true },
   'needs-login': {
@@ -61,15 +61,15 @@ const FACTS = {
     trouble: 12,
   },
   'timed-out': { sentence: 'took too long to arrive; try again later', retry: 'soon', trouble: 20 },
-  'too-large': { sentence: 'is too large to read; check that it is a page of a forum' },
-  'too-many-redirects': { sentence: 'redirects without end; check it in a browser without cookies' },
+  'too-large': { sentence: 'is too large to read; check the address' },
+  'too-many-redirects': { sentence: 'redirects without end; check the address in a browser without cookies' },
   'redirected-away': { sentence: 'redirects to another site; if the forum has moved, add its new address' },
   'unsafe-address': {
     sentence:
       'leads to a private or reserved network address; a forum on your own network must be added by its own address',
     trouble: 12,
   },
-  'not-a-page': { sentence: 'is a file and no web page; give the address of a page of the forum' },
+  'not-a-page': { sentence: 'is not HTML; give the address of a page of the forum' },
   'needs-browser': {
     sentence:
       'is built by JavaScript and no browser could be started; install Chromium or set UNBURY_BROWSER',
@@ -78,7 +78,7 @@ const FACTS = {
   },
   'nothing-found': {
     sentence:
-      'was fetched, but no posts or threads were found in it; check that it is a forum, or choose another engine',
+      'was fetched and showed no posts or threads; check that this is a forum, or choose another engine',
     trouble: 1,
   },
   unreadable: { sentence: 'could not be read; choose another engine, or report it as a fault', trouble: 1 },
@@ -103,8 +103,17 @@ export interface Ending {
   detail?: string;
 }
 
-/** One sentence about a subject in the singular, such as an address. */
-export function describeEnding(subject: string, { outcome, detail }: Ending): string {
-  const [cause, remedy] = FACTS[outcome].sentence.split('; ');
+const PLURALS: Record<string, string> = { is: 'are', was: 'were', has: 'have', does: 'do' };
+
+/** One sentence about a subject, such as an address or "12 pages". */
+export function describeEnding(
+  subject: string,
+  { outcome, detail }: Ending,
+  { isPlural = false } = {},
+): string {
+  const [singular = '', remedy] = FACTS[outcome].sentence.split('; ');
+  const cause = isPlural
+    ? singular.replace(/^\w+s\b/, (verb) => PLURALS[verb] ?? verb.slice(0, -1))
+    : singular;
   return `${subject} ${cause}${detail ? ` (${detail})` : ''}${remedy ? `; ${remedy}` : ''}.`;
 }

@@ -135,6 +135,7 @@ export function inducePattern(urls: URL[], around: Surroundings, kind: 'board' |
     if (isId || isWord) words.push(isId ? name : value);
   }
   if (id?.mark) words.push(id.mark);
-  const isLoose = words.length === 0 || (isBelowBoard && !id);
+  const isLoose =
+    isBelowBoard && !id ? true : words.length === 0 && (!id || isBelowBoard || !isFixed.includes(true));
   return { name: words.join('/'), route, parameters, ...(isLoose && { slots: [] }) };
 }

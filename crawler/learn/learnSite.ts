@@ -37,12 +37,9 @@ export async function learnSite(loader: Loader, page: Page, engine?: Engine): Pr
   const url = new URL(page.url);
   const title = siteNameOf(page);
   const isThread = holdsThread(page, engine, { isSure: true });
-  // A front page may show the latest posts, or news with comments.
-  const mayBeFront =
-    stepsOf(url).filter((step) => !/^\/index\./.test(step)).length <= 1 &&
-    !/\d/.test(url.pathname + url.search);
   const learner = new Learner(loader, url, engine);
-  const learned = isThread && !mayBeFront ? undefined : await learner.learn(page);
+  // A front page may show the latest posts, or news with comments.
+  const learned = isThread && !mayBeFront(url) ? undefined : await learner.learn(page);
   if (learned) return { ...learned, site: { ...learned.site, title } };
   if (!isThread) return undefined;
 
@@ -53,6 +50,13 @@ export async function learnSite(loader: Loader, page: Page, engine?: Engine): Pr
     start: { ...place, kind: 'thread' },
     sample: place,
   };
+}
+
+function mayBeFront(url: URL): boolean {
+  return (
+    stepsOf(url).filter((step) => !step.startsWith('/index.')).length <= 1 &&
+    !/\d/.test(url.pathname + url.search)
+  );
 }
 
 /** Any article reads as one unsigned post. */
@@ -114,8 +118,16 @@ class Learner {
     const threads = ranked.find((leads) => leads.length > 0) ?? [];
     return {
       threads: threads.map((lead) => this.#patternOf(lead, 'thread')),
-      boards: [...this.#boardLeads].map((lead) => this.#patternOf(lead, 'board')),
+      boards: [...this.#boardLeads]
+        .filter((lead) => !this.#leadsHome(lead))
+        .map((lead) => this.#patternOf(lead, 'board')),
     };
+  }
+
+  /** A link up to the front page, which is no board. */
+  #leadsHome({ links: [link, other] }: Lead): boolean {
+    const folder = link?.url.pathname.replace(/(?:\/index\.\w+|\/)?$/, '/');
+    return !other && !link?.url.search && folder !== undefined && this.start.pathname.startsWith(folder);
   }
 
   /** The most promising group that is neither tried nor explained. */
@@ -126,9 +138,10 @@ class Learner {
         (pattern) =>
           (pattern.slots?.includes(slot) ?? true) && links.every(({ url }) => matchPattern(url, pattern)),
       );
-    // With boards and threads both known, only another list is worth a request.
-    const isWorthwhile = (lead: Lead): boolean =>
-      boards.length === 0 || threads.length === 0 || (!lead.isInFrame && lead.links.length > 1);
+    // With boards and threads both known, only another list is worth a request. From a board, menus lead out of it.
+    const isWorthwhile = ({ isInFrame, links }: Lead): boolean =>
+      threads.length === 0 ||
+      (boards.length === 0 ? !isInFrame || mayBeFront(this.start) : !isInFrame && links.length > 1);
     for (const lead of this.#leads.sort((a, b) => b.promise - a.promise)) {
       const pattern = JSON.stringify(this.#patternOf(lead, 'board'));
       const identity = lead.links.length === 1 && lead.isInFrame ? (lead.links[0]?.url.href ?? '') : pattern;
@@ -188,17 +201,20 @@ class Learner {
     const members = [...this.#threadLeads, ...this.#boardLeads].flatMap(({ links }) =>
       links.map(({ url }) => url.pathname),
     );
-    const own = /\.\w+$|\/$/.test(start.pathname) ? start.pathname : `${start.pathname}/`;
-    const folder = commonFolder([own, ...members]);
     const board = patterns.boards.map((pattern) => matchPattern(start, pattern)).find(Boolean);
-    const isAtRoot = own.replace(/index\.\w+$/, '') === folder && !board;
-    const isWhole =
-      isAtRoot || (!board && !listedBy(page, patterns.threads).some(({ match }) => match.isExact));
+    const listsThreads = listedBy(page, patterns.threads).some(({ match }) => match.isExact);
+    const isIndex = mayBeFront(start) || /\/index\.\w+$/.test(start.pathname + start.search);
+    const mayBeWhole = !board && (isIndex || !listsThreads);
+    // A front page's own folder holds the forum, and a board is only a part of it.
+    const own = start.pathname.replace(/\/$/, '') + (mayBeWhole && !/\.\w+$/.test(start.pathname) ? '/' : '');
+    const folder = commonFolder([own || '/', ...members]);
+    const isWhole = mayBeWhole && (!listsThreads || own.replace(/index\.\w+$/, '') === folder);
     const root = start.origin + folder;
+    const homes = [...this.#boardLeads].flatMap((lead) => (this.#leadsHome(lead) && lead.reached?.url) || []);
     const place = board ?? plainPlace(firstPageOf(page, () => ({ kind: 'other' })) ?? page.url);
     const { key, url, request } = isWhole ? { ...plainPlace(page.url), key: '' } : place;
     return {
-      site: { root, listings: isWhole ? [url] : [], patterns },
+      site: { root, listings: isWhole ? [...new Set([url, ...homes])] : [], patterns },
       start: { kind: isWhole ? 'forum' : 'board', key, url, request },
       sample: { key: sample.key, url: sample.url, request: sample.request },
     };

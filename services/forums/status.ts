@@ -32,11 +32,9 @@ export function statusOf(store: Store, forum: Forum): ForumStatus {
     count,
     isFailure: !SUCCESSES.includes(outcome),
     sentence: describeEnding(
-      count === 1 ? 'One address' : `Each of ${count.toLocaleString('en')} addresses`,
-      {
-        outcome,
-        detail: count === 1 ? (examples[0]?.detail ?? undefined) : undefined,
-      },
+      counted(count, 'page'),
+      { outcome, detail: count === 1 ? (examples[0]?.detail ?? undefined) : undefined },
+      { isPlural: count > 1 },
     ),
     examples: examples.map(({ url }) => url),
   }));

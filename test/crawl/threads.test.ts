@@ -270,6 +270,9 @@ describe('a crawl', () => {
       'forbidden-by-robots': '5',
       'nothing-found': '7',
     });
+    expect(failures.map(({ sentence }) => sentence.split(';')[0])).toEqual(
+      expect.arrayContaining(['2 pages ask not to be indexed', '1 page failed on the server (HTTP 500)']),
+    );
     expect(status).toMatchObject({
       state: 'done',
       threads: 2,
@@ -304,7 +307,7 @@ describe('an address that cannot be crawled', () => {
     [
       'is no forum',
       (url) => (url.pathname === '/robots.txt' ? undefined : article),
-      /no posts or threads were found in it; check that it is a forum/,
+      /showed no posts or threads; check that this is a forum/,
     ],
     ['does not exist', () => undefined, /does not exist on the forum \(HTTP 404\)/],
     ['is forbidden', () => 'User-agent: *\nDisallow: /', /is forbidden by robots\.txt/],
