@@ -5,10 +5,12 @@ import type { StoredPost } from '#store/readThread';
 const RECENT_POSTS = 30;
 const QUOTE_OPENING = 60;
 const SHORTEST_QUOTE = 8;
+const CONFIRMING_CHARACTERS = 300;
 const MENTION = /(?<![\w.])@([\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*)/gu;
 
 const WORKED =
   /\b(?:(?:that|this|it|which) (?:really |totally )?(?:worked|works|fixed|solved|did (?:it|the trick)|was it|helped)|work(?:s|ed|ing) (?:now|again|great|fine|perfectly|like a charm)|(?:is|are|now|problem|issue) (?:now )?(?:fixed|solved|resolved|working)|did the trick|you were right)\b/i;
+const DELIGHT = /\b(?:perfect|excellent|brilliant|awesome|wonderful|exactly|helped|sorted|saved)\b/i;
 const THANKS = /\b(?:thanks?|thx|cheers)\b/i;
 const DID_NOT_WORK =
   /\b(?:(?:not|never|n['’]?t) (?:\w+ )?(?:work|help|fix|solv)|(?:did|does|do|is)n['’]?t (?:\w+ )?(?:work|help|fix|solv)|still (?:not|no|get|have|the same|fail)|no luck|(?:if|whether|hope|hopefully) (?:that|this|it) (?:works|worked|helps)|(?:will|['’]ll) (?:try|give|check|test))/i;
@@ -47,8 +49,8 @@ export function referencesOf(posts: readonly StoredPost[]): Map<StoredPost, Stor
 }
 
 /**
- * The later reply that says the fix worked: one that refers to it, or the asker's.
- * Bare thanks count only where no other answer came between, and never with "I will try that".
+ * The later reply that says the fix worked: one that refers to it, or follows it before any other answer does.
+ * Mere thanks count only for a fix that is accepted or likely, and never with "I will try that".
  */
 export function confirmationOf(
   fix: StoredPost,
@@ -64,10 +66,13 @@ export function confirmationOf(
     const isAddressed = targets.includes(fix);
     const isAsker = post.author !== '' && post.author === asker;
     const { kind, answerProbability } = post.judgment;
-    const saysItWorked =
-      WORKED.test(post.text) || (THANKS.test(post.text) && /\bwork(?:s|ed)\b/i.test(post.text));
+    // Deep in a long reply, "it works" is about something else.
+    const opening = post.text.slice(0, CONFIRMING_CHARACTERS);
+    const saysItWorked = WORKED.test(opening) || (THANKS.test(opening) && /\bwork(?:s|ed)\b/i.test(opening));
     const isAboutFix = isAddressed || (targets.length === 0 && isLatestAnswer);
-    const isConfirming = saysItWorked || (kind === 'thanks' && (isAsker || isAddressed));
+    const isThanks = kind === 'thanks' && (isAsker || isAddressed);
+    const isConfirming =
+      saysItWorked || (isThanks && (fix.judgment.badge !== undefined || DELIGHT.test(opening)));
     if (isAboutFix && isConfirming && !DID_NOT_WORK.test(post.text)) {
       const strength = 2 * Number(saysItWorked) + 2 * Number(isAsker) + Number(isAddressed);
       if (!best || strength > best.strength) best = { post, strength };

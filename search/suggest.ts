@@ -46,9 +46,18 @@ export async function suggest(scope: Scope, text: string): Promise<Suggestions> 
     return answerCount > 0 && weight >= LEAST_COVERAGE * allWeight && (prefix === '' || ends.some(holds));
   });
 
-  const hasItInTitle = ({ document }: Match): number =>
-    Number(wordsOf(document.titleText).some(({ spelling }) => spelling.startsWith(prefix)));
-  const best = matches.toSorted((a, b) => hasItInTitle(b) - hasItInTitle(a));
+  // Only the title is shown, so those that say what was typed come first.
+  const typed = wordsOf(text).filter(({ isStopWord }) => !isStopWord);
+  const best = matches
+    .map((match) => {
+      const title = wordsOf(match.document.titleText);
+      const said = typed.filter((word) =>
+        title.some(({ term, spelling }) => term === word.term || spelling.startsWith(word.spelling)),
+      );
+      return { match, said: said.length };
+    })
+    .sort((a, b) => b.said - a.said)
+    .map(({ match }) => match);
   const completions = prefix ? await complete(scope, prefix, words, matches, finished.terms[0]?.id) : [];
   return {
     queries: completions.map((word) => text + word.slice(prefix.length)),

@@ -12,7 +12,8 @@ const MOST_CORRECTIONS = 4;
 const GUESSES_TO_CHECK = 4;
 const DISTANT_WORDS = 2000;
 /** Forums hold misspellings too. One is taken for a misspelling if a near word is this many times as common. */
-const COMMONER_BY = 30;
+const COMMONER_BY = { stray: 8, other: 30 };
+const STRAY_THREADS = 2;
 /** GloVe's rarer words include common misspellings. */
 const SURE_ENGLISH_RANK = 30_000;
 const ALPHABET = [...'abcdefghijklmnopqrstuvwxyz'];
@@ -61,7 +62,7 @@ export async function correctSpelling(
 }
 
 async function guess(scope: Scope, spelling: string, threads: number): Promise<string | undefined> {
-  const least = threads * COMMONER_BY;
+  const least = threads * (threads <= STRAY_THREADS ? COMMONER_BY.stray : COMMONER_BY.other);
   if (least > scope.totals.documents) return undefined;
   const near = wordsAmong(scope, oneSlipFrom(spelling)).sort((a, b) => b.threads - a.threads);
   for (const guesses of [() => near, () => (threads === 0 ? twoSlipsFrom(scope, spelling) : [])]) {
