@@ -3,6 +3,9 @@ import type { Settings } from './settings';
 
 export type Log = Logger;
 
+/** By number, since a worker thread's `process.stderr` has none. */
+const STANDARD_ERROR = 2;
+
 /** One JSON line an event on standard error: a fixed sentence, with the particulars as fields. */
 export function createLog({ logLevel }: Pick<Settings, 'logLevel'>): Log {
   return pino(
@@ -13,6 +16,6 @@ export function createLog({ logLevel }: Pick<Settings, 'logLevel'>): Log {
       formatters: { level: (level) => ({ level }) },
       redact: ['credential', '*.credential', 'password', '*.password'],
     },
-    destination({ dest: process.stderr.fd, sync: true }),
+    destination({ dest: STANDARD_ERROR, sync: true }),
   );
 }

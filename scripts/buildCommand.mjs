@@ -9,6 +9,7 @@ const { metafile } = await build({
   entryPoints: {
     unbury: 'apps/cli/main.ts',
     jobThread: 'workers/jobThread.ts',
+    pipelineThread: 'workers/pipelineThread.ts',
     searchThread: 'search/searchThread.ts',
   },
   outdir: 'dist',

@@ -44,6 +44,7 @@ export async function finishBacklog(context: ServiceContext, report: ReportProgr
   await follow(
     context,
     () => {
+      context.pipeline.wake();
       const { labelling, indexing: queued } = backlog(context.store);
       const indexing = queued + unmirrored();
       // A thread to be labelled has both steps ahead of it.

@@ -30,9 +30,11 @@ export function createIndexStages({ store, settings, log }: StageContext): Stage
   const index: Stage = {
     name: 'index',
     concurrency: 1,
-    take() {
+    take(_now, mayGather) {
       const tickets = dueForIndexing(store, BATCH_THREADS);
-      return tickets.length > 0 ? () => pool.call('index', tickets).then(report) : undefined;
+      return tickets.length >= (mayGather ? BATCH_THREADS : 1)
+        ? () => pool.call('index', tickets).then(report)
+        : undefined;
     },
     close,
   };

@@ -20,6 +20,7 @@ import type { Stage, StageContext } from './stage';
 /** A job of this size takes a fraction of a second, which keeps results flowing and stopping quick. */
 const POSTS_PER_JOB = 400;
 const THREADS_PER_JOB = 100;
+const THREADS_WORTH_A_JOB = 24;
 const JOBS_PER_WORKER = 2;
 const MOST_JOBS = 16;
 const RETRY_MS = 10 * 60_000;
@@ -39,15 +40,17 @@ export async function createLabelStage({ store, runner, settings, log }: StageCo
   let workers = 1;
 
   /** Threads for one job: all with the same adapter, and a suspect alone. */
-  function nextBatch(now: number): Entry[] {
+  function nextBatch(now: number, mayGather: boolean): Entry[] {
+    const due = dueForLabelling(store, THREADS_PER_JOB + underWay.size, now).filter(
+      ({ threadId }) => !underWay.has(threadId),
+    );
+    if (mayGather && due.length < THREADS_WORTH_A_JOB && !due[0]?.isSuspect) return [];
     const batch: Entry[] = [];
     const adapterOf = ({ forumId }: StoredThread): number | undefined =>
       liveAdapter(store, base.version, forumId)?.id;
     let posts = 0;
-    for (const ticket of dueForLabelling(store, THREADS_PER_JOB + underWay.size, now)) {
-      const thread = underWay.has(ticket.threadId)
-        ? undefined
-        : readRecord(store, ticket.threadId, { textOnly: true });
+    for (const ticket of due) {
+      const thread = readRecord(store, ticket.threadId, { textOnly: true });
       if (!thread) continue;
       const [first] = batch;
       if (first && (ticket.isSuspect || first.ticket.isSuspect)) break;
@@ -94,8 +97,8 @@ export async function createLabelStage({ store, runner, settings, log }: StageCo
     get concurrency() {
       return Math.min(MOST_JOBS, JOBS_PER_WORKER * workers);
     },
-    take(now) {
-      const batch = nextBatch(now);
+    take(now, mayGather = false) {
+      const batch = nextBatch(now, mayGather);
       const [first] = batch;
       if (!first) return undefined;
       for (const { thread } of batch) underWay.add(thread.id);

@@ -1,7 +1,11 @@
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 import { toFailure } from '#core/errors';
 import type { Log } from '#core/log';
+import { packagePath } from '#core/paths';
 import type { Settings } from '#core/settings';
+import { THREAD_LIMITS } from '#core/threadLimits';
 import { tryLease } from '#store/lease';
 import { installationId, readMeta, writeMeta } from '#store/meta';
 import { isQueued } from '#store/queues';
@@ -13,9 +17,15 @@ import { Scheduler } from './scheduler';
 import { checkDependencies, createStages, type StageChoice } from './stages';
 
 const LEASE_POLL_MS = 200;
-const REPORT_MS = 500;
+export const REPORT_MS = 500;
 const SETTLE_POLL_MS = 10;
 const SETTLE_TIMEOUT_MS = 5000;
+
+export interface ThreadSetup {
+  settings: Settings;
+  choice: StageChoice;
+}
+export type ThreadOrder = 'wake' | 'stop';
 
 /** The background work of a data folder. It waits for the lease, and does the work for as long as it holds it. */
 export class Pipeline {
@@ -23,6 +33,7 @@ export class Pipeline {
   readonly local: JobRunner = new ThreadRunner();
   readonly #stopping = new AbortController();
   #scheduler?: Scheduler;
+  #thread?: Worker;
   #running?: Promise<void>;
   /** The report while this process holds the lease. With a full disk it cannot be stored. */
   #report?: PipelineReport;
@@ -36,20 +47,27 @@ export class Pipeline {
   /** Fails at once if Redis, Meilisearch or the model is out of reach. */
   async start(choice: StageChoice): Promise<void> {
     await checkDependencies(this.settings);
+    if (choice.onOwnThread) this.#running = this.#runOnThread(choice);
+    else this.run(choice);
+  }
+
+  /** Starts on this thread, with no checks. */
+  run(choice: StageChoice): void {
     this.#running = this.#runUntilStopped(choice);
   }
 
-  /** Tells the scheduler that there is new work. */
+  /** Tells the scheduler that there is new work, which somebody is waiting for. */
   wake(): void {
     this.#scheduler?.wake();
+    this.#thread?.postMessage('wake' satisfies ThreadOrder);
   }
 
   /** Waits, for a few seconds at most, until these threads are labelled and the index agrees with the record on them. */
   async settle(threadIds: readonly number[]): Promise<void> {
-    this.wake();
     const deadline = Date.now() + SETTLE_TIMEOUT_MS;
     // Search reads each result from the record, so it is right about removals even while the index is behind.
     while (Date.now() < deadline && !this.#stopping.signal.aborted && isQueued(this.store, threadIds)) {
+      this.wake();
       await sleep(SETTLE_POLL_MS);
     }
   }
@@ -64,8 +82,17 @@ export class Pipeline {
 
   async stop(): Promise<void> {
     this.#stopping.abort();
+    this.#thread?.postMessage('stop' satisfies ThreadOrder);
     await this.#running;
     await this.local.close();
+  }
+
+  async #runOnThread(choice: StageChoice): Promise<void> {
+    this.#thread = new Worker(packagePath('dist/pipelineThread.js'), {
+      workerData: { settings: this.settings, choice } satisfies ThreadSetup,
+      resourceLimits: THREAD_LIMITS,
+    }).on('message', (report?: PipelineReport) => (this.#report = report));
+    await once(this.#thread, 'exit');
   }
 
   async #runUntilStopped(choice: StageChoice): Promise<void> {

@@ -4,6 +4,8 @@ import type { Stage } from './stage';
 
 /** How soon work that another process added is noticed. */
 const POLL_MS = 200;
+/** How long after its last task a stage may let a trickle of work gather. */
+const GATHER_MS = 1000;
 const FIRST_REST_MS = 500;
 const LONGEST_REST_MS = 10_000;
 
@@ -17,6 +19,7 @@ interface StageState {
   running: number;
   failures: number;
   restUntil: number;
+  gatherUntil: number;
   problem?: Problem;
 }
 
@@ -30,17 +33,22 @@ export class Scheduler {
   #isStopped = false;
 
   constructor(stages: readonly Stage[], log: Log) {
-    this.#states = stages.map((stage) => ({ stage, running: 0, failures: 0, restUntil: 0 }));
+    this.#states = stages.map((stage) => ({ stage, running: 0, failures: 0, restUntil: 0, gatherUntil: 0 }));
     this.#log = log;
-    this.wake();
+    this.#look();
   }
 
   get problems(): Problem[] {
     return this.#states.flatMap(({ problem }) => problem ?? []);
   }
 
-  /** Looks for due work now, not at the next poll. */
+  /** Starts what is due now, not at the next poll, and however small the batch. */
   wake(): void {
+    for (const state of this.#states) state.gatherUntil = 0;
+    this.#look();
+  }
+
+  #look(): void {
     if (this.#isAwake) return;
     this.#isAwake = true;
     setImmediate(() => {
@@ -76,13 +84,15 @@ export class Scheduler {
 
   #fill(state: StageState): void {
     while (state.running < state.stage.concurrency) {
-      const task = state.stage.take(Date.now());
+      const now = Date.now();
+      const task = state.stage.take(now, !state.problem && now < state.gatherUntil);
       if (!task) {
         // Whatever failed has been withdrawn, or done by other means.
         if (state.running === 0) state.problem = undefined;
         return;
       }
       state.running++;
+      state.gatherUntil = now + GATHER_MS;
       const running: Promise<void> = task()
         .then(
           () => void Object.assign(state, { failures: 0, problem: undefined }),
@@ -91,7 +101,7 @@ export class Scheduler {
         .finally(() => {
           state.running--;
           this.#tasks.delete(running);
-          this.wake();
+          this.#look();
         });
       this.#tasks.add(running);
     }

@@ -14,8 +14,9 @@ export interface Stage {
   /**
    * Claims the next task that is due. It is asked whenever a task ends, and a few times a second.
    * A task that throws rests the whole stage for a while, and its message is shown as the pipeline's problem.
+   * With `mayGather` nobody is waiting, so a stage whose work is cheaper in batches may hold back one that is not full.
    */
-  take(now: number): Task | undefined;
+  take(now: number, mayGather?: boolean): Task | undefined;
   /** When the next task falls due, for a stage that needs better timing than the regular asking. */
   nextDueAt?(): number | undefined;
   /** Ends the stage's own threads, if it has any, when the scheduler stops. */

@@ -10,6 +10,8 @@ import type { Stage, StageContext } from './stage';
 export interface StageChoice {
   /** An import leaves this off, so that it sends no request to any forum. */
   crawl: boolean;
+  /** For a process that answers requests meanwhile. */
+  onOwnThread?: boolean;
 }
 
 export async function createStages(context: StageContext, { crawl }: StageChoice): Promise<Stage[]> {

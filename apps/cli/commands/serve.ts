@@ -26,7 +26,9 @@ export function addServeCommand(program: Command): void {
       '127.0.0.1',
     );
   withCrawlOptions(serveCommand).action(async (urls: string[], options: ServeOptions, command: Command) => {
-    await withInstallation(command, { crawl: true }, (installation) => serve(installation, urls, options));
+    await withInstallation(command, { crawl: true, onOwnThread: true }, (installation) =>
+      serve(installation, urls, options),
+    );
     // Next leaves timers running.
     process.exit(0);
   });
