@@ -1,4 +1,5 @@
 import type { Thread } from '#core/thread';
+import { sum } from '#ml/numbers';
 import type { Values } from '#ml/onnxSession';
 import { passagesOf } from '#ml/passage';
 import { batchInputs, encodePassage, wordIdsOf } from '#ml/reader/inputs';
@@ -12,10 +13,14 @@ interface Layer {
 type LayerMakers = Record<'embedding' | 'dense' | 'lstm' | 'bidirectional', (config: object) => Layer>;
 
 /**
- * The shipped network built of tfjs layers. Its weights are random, which costs the same. It gets our inputs, with
- * the posts packed into lanes so that it wastes nothing on padding, and skips the phrase model and the language check.
+ * The shipped network built of tfjs layers, with random weights, which cost the same. It skips the phrase model, the
+ * language check and masking. Its sequences are padded to the longest of their batch, as is usual, or packed as ours are.
  */
-export function layersLabeller(tf: Tensorflow, vocabulary: readonly string[]): (threads: Thread[]) => void {
+export function layersLabeller(
+  tf: Tensorflow,
+  vocabulary: readonly string[],
+  isPacked: boolean,
+): (threads: Thread[]) => void {
   const make = (tf as unknown as { layers: LayerMakers }).layers;
   const wordIds = wordIdsOf(vocabulary);
   const made = new Map<string, Layer>();
@@ -64,6 +69,42 @@ export function layersLabeller(tf: Tensorflow, vocabulary: readonly string[]): (
 
   return (threads) => {
     const encoded = threads.flatMap(passagesOf).map((passage) => encodePassage(passage, wordIds));
-    tf.tidy(() => void readPosts(layersOver(batchInputs(encoded))).kinds.dataSync());
+    const inputs = batchInputs(encoded);
+    if (!isPacked) {
+      Object.assign(
+        inputs,
+        padded(
+          'token',
+          encoded.flat().map(({ words }) => words.length),
+        ),
+      );
+      Object.assign(
+        inputs,
+        padded(
+          'post',
+          encoded.map(({ length }) => length),
+        ),
+      );
+    }
+    tf.tidy(() => void readPosts(layersOver(inputs)).kinds.dataSync());
+  };
+}
+
+/** The inputs of one level with a lane for each sequence. */
+function padded(level: string, lengths: readonly number[]): Record<string, Values> {
+  const shape = [Math.max(...lengths), lengths.length] as const;
+  const slots = new Int32Array(shape[0] * shape[1]);
+  const places = new Int32Array(sum(lengths));
+  let item = 0;
+  lengths.forEach((length, lane) => {
+    for (let step = 0; step < length; step++) {
+      places[item] = step * lengths.length + lane;
+      slots[step * lengths.length + lane] = ++item;
+    }
+  });
+  return {
+    [`${level}Slots`]: { data: slots, shape },
+    [`${level}Gaps`]: { data: new Float32Array(slots.length), shape: [...shape, 1] },
+    [`${level}Places`]: { data: places, shape: [places.length] },
   };
 }

@@ -1,5 +1,5 @@
 // Prints the replies a CPU-second of one runtime on one thread, from text in memory to scores, once it is warm.
-// Usage: labeller FILE node|web|layers THREADS_A_BATCH...   It prints a line for each batch size.
+// Usage: labeller FILE node|web|padded|packed THREADS_A_BATCH...   It prints a line for each batch size.
 import type { Thread } from '#core/thread';
 import { readThreads } from '#core/threadFile';
 import { loadClassifier } from '#ml/loadClassifier';
@@ -14,10 +14,15 @@ import { layersLabeller } from '../layersPeer';
 const WARM_UP_THREADS = 150;
 
 async function openLabeller(runtime: string): Promise<(threads: Thread[]) => unknown> {
-  if (runtime === 'layers') await restartForTensorflow();
+  const isPeer = runtime === 'padded' || runtime === 'packed';
+  if (isPeer) await restartForTensorflow();
   const { bytes } = await readModel();
-  if (runtime === 'layers')
-    return layersLabeller(loadTensorflow(1), (decodeModel(bytes).scorer as ScorerData<'thread'>).vocabulary);
+  if (isPeer)
+    return layersLabeller(
+      loadTensorflow(1),
+      (decodeModel(bytes).scorer as ScorerData<'thread'>).vocabulary,
+      runtime === 'packed',
+    );
   const classifier = await loadClassifier(bytes, undefined, runtime as RuntimeName);
   return (threads) => classifier.label(threads);
 }

@@ -7,7 +7,7 @@ import { COMMAND, measure, program, scratchFolder } from '../processes';
 import { atLeast, figure, note, type Finding, type Options } from '../report';
 import { median, takeTurns } from '../timing';
 
-const PEER_BATCHES = [32, 64, 128, 256, 512];
+const PEER_BATCHES = [16, 32, 64, 128, 256];
 /** As many as `unbury label` and the label stage hand over at once. */
 const OUR_BATCH = 64;
 const COMMAND_SCALE = 5;
@@ -24,31 +24,38 @@ export async function* label({ isQuick, runs }: Options): AsyncGenerator<Finding
       .split('\n')
       .map(Number);
 
-  const batches = isQuick ? [128] : PEER_BATCHES;
-  const tried = await ratesOf('layers', batches);
-  note(
-    `tfjs-node layers by threads a batch: ${batches.map((size, at) => `${size}: ${figure(tried[at]!)}`).join(', ')}`,
-  );
-  const best = batches[tried.indexOf(Math.max(...tried))]!;
+  async function bestBatch(peer: string): Promise<number> {
+    const batches = isQuick ? [OUR_BATCH] : PEER_BATCHES;
+    const tried = await ratesOf(peer, batches);
+    note(
+      `${peer}, by threads a batch: ${batches.map((size, at) => `${size}: ${figure(tried[at]!)}`).join(', ')}`,
+    );
+    return batches[tried.indexOf(Math.max(...tried))]!;
+  }
+  const best = { padded: await bestBatch('padded'), packed: await bestBatch('packed') };
 
   const many = [...threadsHolding(COMMAND_SCALE * posts, makeThread)];
   const largeFile = await writeThreads(join(scratchFolder(), 'threads.jsonl'), many);
   const replies = sum(many.map((thread) => thread.posts.length - 1));
   const rates = await takeTurns(runs, {
-    layers: () => ratesOf('layers', [best]),
+    padded: () => ratesOf('padded', [best.padded]),
+    packed: () => ratesOf('packed', [best.packed]),
     node: () => ratesOf('node', [OUR_BATCH]),
     web: () => ratesOf('web', [OUR_BATCH]),
     command: async () => [replies / (await measure(COMMAND, ['label', largeFile])).cpuSeconds],
   });
-  const theirs = median(rates.layers.flat());
-  const compare = (how: string, measured: number[][]): Finding => ({
+  const rate = (name: keyof typeof rates): number => median(rates[name].flat());
+  const compare = (how: string, ours: number, peer: keyof typeof best): Finding => ({
     what: `labelling, replies a CPU-second, ${how}`,
-    ours: figure(median(measured.flat())),
-    beside: `tfjs-node layers, ${best} threads a batch, ${figure(theirs)}`,
-    ratio: median(measured.flat()) / theirs,
+    ours: figure(ours),
+    beside: `tfjs-node layers, ${peer}, ${best[peer]} threads a batch: ${figure(rate(peer))}`,
+    ratio: ours / rate(peer),
   });
-  const native = compare('onnxruntime-node', rates.node);
-  yield { ...native, ...atLeast(native.ratio!, 3) };
-  yield compare('onnxruntime-web', rates.web);
-  yield compare('`unbury label` from start to exit', rates.command);
+  yield {
+    ...compare('onnxruntime-node', rate('node'), 'padded'),
+    ...atLeast(rate('node') / rate('padded'), 3),
+  };
+  yield compare('onnxruntime-node', rate('node'), 'packed');
+  yield compare('onnxruntime-web', rate('web'), 'padded');
+  yield compare('`unbury label` from start to exit', rate('command'), 'padded');
 }
