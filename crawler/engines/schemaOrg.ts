@@ -148,7 +148,8 @@ export const schemaOrg: Engine = {
   classify: () => ({ kind: 'other' }),
   readListing: () => undefined,
   readThread(page) {
-    const [fullest] = [microdataThread(page), jsonThread(page)]
+    const microdata = microdataThread(page);
+ const [fullest] = [microdata, jsonThread(page)]
       .flatMap((thread) =>
         thread ? [{ thread, found: [postOf(thread, page) ?? [], repliesTo(thread, page, 0)].flat() }] : [],
       )
@@ -163,8 +164,8 @@ export const schemaOrg: Engine = {
       title,
       category: thread.text('articleSection') || undefined,
       ...finishPosts(found),
-      // Many sites describe only the question, or only it and the accepted answer.
-      isPartial: found.length <= Number(thread.text('answerCount') ?? Infinity),
+      // Many sites describe only the question, or only it and the accepted answer. Microdata on more than that is on all.
+      isPartial: found.length <= Number(thread.text('answerCount') ?? (thread === microdata && thread.body() ? 2 : Infinity)),
       next: [],
       readBy: NAME,
     };
