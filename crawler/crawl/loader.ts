@@ -94,7 +94,7 @@ function fromKept({ url, source, fetchedAt, validators, robotsTag }: KeptPage): 
 /** The header names a page, whose twin lies under the same `/api`. */
 function apiTarget(reply: Reply): string {
   const target = new URL(reply.header('x-redirect') ?? '', reply.url);
-  if (/\/login$/.test(target.pathname)) throw new Refusal('needs-login');
+  if (target.pathname.endsWith('/login')) throw new Refusal('needs-login');
   const folder = /^(.*?)\/api\//.exec(new URL(reply.url).pathname)?.[1];
   if (folder !== undefined && !target.pathname.startsWith(`${folder}/api/`))
     target.pathname = `${folder}/api${target.pathname.slice(folder.length)}`;

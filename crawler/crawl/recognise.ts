@@ -5,6 +5,7 @@ import { Refusal } from '../fetch/refusal';
 import { learnSite } from '../learn/learnSite';
 import { plainPlace } from '../learn/patterns';
 import { detectEngine, engineNamed, type Engine, type Page } from '../read';
+import { siteNameOf } from '../read/title';
 import { Guide } from './guide';
 import type { Loader } from './loader';
 import { findSample, type Sampling } from './sample';
@@ -40,7 +41,15 @@ export async function recognise(
     const linked = thread && (await byEngine(loader, detectEngine(thread.page), thread.page, question, true));
     if (linked?.sample) return linked;
   }
-  const profile: Profile = { ...learned.site, engine: engine?.name ?? GENERIC, ...networkFacts(loader) };
+  const { root, listings, patterns } = learned;
+  const profile: Profile = {
+    root,
+    listings,
+    patterns,
+    title: siteNameOf(page),
+    engine: engine?.name ?? GENERIC,
+    ...networkFacts(loader),
+  };
   const start = { ...learned.start, given: question.url };
   const sampling = await findSample(loader, new Guide(profile), { ...learned.sample, kind: 'thread' }, []);
   return checked({ profile, start, ...sampling });

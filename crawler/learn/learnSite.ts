@@ -1,21 +1,19 @@
 /** Learns from a few pages of an unknown forum which of its links are threads and boards. */
-import type { LinkPattern, Profile, Start } from '#core/crawl';
+import type { LinkPattern } from '#core/crawl';
 import { factsOf } from '#core/outcomes';
 import type { Loader } from '../crawl/loader';
 import { hasPosts } from '../crawl/visitThread';
 import { endingOf } from '../fetch/refusal';
 import { readThread, type Engine, type Page, type Place } from '../read';
 import { headOf } from '../read/head';
-import { siteNameOf } from '../read/title';
 import { groupsOf, type Group } from './groups';
 import { inducePattern, stepsOf } from './induce';
 import { listedBy } from './listing';
-import { firstPageOf } from './paging';
-import { matchPattern, plainPlace } from './patterns';
+import { matchPattern } from './patterns';
+import { mayBeFront, scopeOfListing, scopeOfThread, type Patterns, type Scope } from './scope';
 
-export interface Learned {
-  site: Pick<Profile, 'root' | 'title' | 'listings' | 'patterns'>;
-  start: Omit<Start, 'given'>;
+export interface Learned extends Scope {
+  patterns: Patterns;
   sample: Place;
 }
 
@@ -35,28 +33,13 @@ const DEEPEST_LEAD = 3;
 
 export async function learnSite(loader: Loader, page: Page, engine?: Engine): Promise<Learned | undefined> {
   const url = new URL(page.url);
-  const title = siteNameOf(page);
   const isThread = holdsThread(page, engine, { isSure: true });
-  const learner = new Learner(loader, url, engine);
   // A front page may show the latest posts, or news with comments.
-  const learned = isThread && !mayBeFront(url) ? undefined : await learner.learn(page);
-  if (learned) return { ...learned, site: { ...learned.site, title } };
-  if (!isThread) return undefined;
-
-  const place = plainPlace(firstPageOf(page, () => ({ kind: 'other' })) ?? page.url);
-  const root = /\.\w+$/.test(url.pathname) && url.search ? new URL('.', url).href : `${url.origin}/`;
-  return {
-    site: { root, title, listings: [], patterns: { threads: [], boards: [] } },
-    start: { ...place, kind: 'thread' },
-    sample: place,
-  };
-}
-
-function mayBeFront(url: URL): boolean {
-  return (
-    stepsOf(url).filter((step) => !step.startsWith('/index.')).length <= 1 &&
-    !/\d/.test(url.pathname + url.search)
-  );
+  const learned =
+    isThread && !mayBeFront(url) ? undefined : await new Learner(loader, url, engine).learn(page);
+  if (learned || !isThread) return learned;
+  const scope = scopeOfThread(page);
+  return { ...scope, patterns: { threads: [], boards: [] }, sample: scope.start };
 }
 
 /** Any article reads as one unsigned post. */
@@ -108,7 +91,7 @@ class Learner {
     return pattern.slots ? { ...pattern, slots: [lead.slot] } : pattern;
   }
 
-  #patterns(): NonNullable<Profile['patterns']> {
+  #patterns(): Patterns {
     // The start page may link to the last posts of threads, or to articles; a board knows best how threads are named.
     const ranked = [
       this.#threadLeads.filter((lead) => lead.parent && !isAlias(lead)),
@@ -158,11 +141,8 @@ class Learner {
     for (const { url } of [...lead.links.slice(middle), ...lead.links.slice(0, middle)].slice(0, 2)) {
       const loaded = await this.loader.load(url.href).catch((error: unknown) => {
         const { outcome } = endingOf(error);
-        if (
-          outcome === 'challenge' ||
-          outcome === 'rate-limited' ||
-          (factsOf(outcome).retry === 'soon' && this.#leads.length === 1)
-        )
+        // What is learned while the host is in trouble would be wrong for good.
+        if (outcome === 'challenge' || (factsOf(outcome).retry === 'soon' && outcome !== 'server-error'))
           throw error;
       });
       if (loaded && this.#judge(lead, loaded.page)) return;
@@ -187,37 +167,19 @@ class Learner {
 
   #conclude(page: Page): Learned | undefined {
     const patterns = this.#patterns();
-    const sample = this.#threadLeads
-      .flatMap(({ reached }) =>
-        patterns.threads.flatMap((pattern) => (reached && matchPattern(new URL(reached.url), pattern)) ?? []),
-      )
-      .concat(listedBy(page, patterns.threads).map(({ match }) => match))
-      .concat(
-        this.#threadLeads.flatMap((lead) => listedBy(lead.page, patterns.threads).map(({ match }) => match)),
-      )[0];
+    // The sample that was fetched already serves best.
+    const [sample] = this.#threadLeads
+      .flatMap(({ reached, links }) => [
+        ...(reached ? [new URL(reached.url)] : []),
+        ...links.map(({ url }) => url),
+      ])
+      .flatMap((url) => patterns.threads.flatMap((pattern) => matchPattern(url, pattern) ?? []));
     if (!sample) return undefined;
-
-    const { start } = this;
     const members = [...this.#threadLeads, ...this.#boardLeads].flatMap(({ links }) =>
-      links.map(({ url }) => url.pathname),
+      links.map(({ url }) => url),
     );
-    const board = patterns.boards.map((pattern) => matchPattern(start, pattern)).find(Boolean);
-    const listsThreads = listedBy(page, patterns.threads).some(({ match }) => match.isExact);
-    const isIndex = mayBeFront(start) || /\/index\.\w+$/.test(start.pathname + start.search);
-    const mayBeWhole = !board && (isIndex || !listsThreads);
-    // A front page's own folder holds the forum, and a board is only a part of it.
-    const own = start.pathname.replace(/\/$/, '') + (mayBeWhole && !/\.\w+$/.test(start.pathname) ? '/' : '');
-    const folder = commonFolder([own || '/', ...members]);
-    const isWhole = mayBeWhole && (!listsThreads || own.replace(/index\.\w+$/, '') === folder);
-    const root = start.origin + folder;
     const homes = [...this.#boardLeads].flatMap((lead) => (this.#leadsHome(lead) && lead.reached?.url) || []);
-    const place = board ?? plainPlace(firstPageOf(page, () => ({ kind: 'other' })) ?? page.url);
-    const { key, url, request } = isWhole ? { ...plainPlace(page.url), key: '' } : place;
-    return {
-      site: { root, listings: isWhole ? [...new Set([url, ...homes])] : [], patterns },
-      start: { kind: isWhole ? 'forum' : 'board', key, url, request },
-      sample: { key: sample.key, url: sample.url, request: sample.request },
-    };
+    return { ...scopeOfListing(page, patterns, members, homes), patterns, sample };
   }
 }
 
@@ -234,10 +196,4 @@ function isAlias({ reached, links }: Lead): boolean {
         [...own.searchParams.keys()].every((name) => url.searchParams.has(name)),
     )
   );
-}
-
-function commonFolder([first = '/', ...others]: string[]): string {
-  let folder = first.slice(0, first.lastIndexOf('/') + 1);
-  while (!others.every((path) => path.startsWith(folder))) folder = folder.replace(/[^/]*\/$/, '');
-  return folder;
 }

@@ -50,11 +50,8 @@ export async function addForum(
   const { isSample = false } = forum;
   const known = crawlStartedAt(store, requestFor(forum).url);
   const first = requestFor(forum, known);
-  // A forum that has given no thread yet may have been misjudged, so it is looked at again.
-  const isSettled =
-    known &&
-    known.settings.engine === first.settings.engine &&
-    (known.heldThreads > 0 || known.state === 'crawling');
+  // A forum whose crawl has failed may have been misjudged, or have moved or changed, so it is looked at again.
+  const isSettled = known?.settings.engine === first.settings.engine && known.state !== 'failed';
   let probe = isSettled ? undefined : await prober(first);
   const storedId = probe ? forumIdOf(store, probe) : known?.forumId;
   // Only now is it clear which forum a new address belongs to, and that forum's engine or credential may show more.

@@ -162,8 +162,10 @@ describe('an admin', () => {
   });
 
   it('is the only one who may do any of it', async () => {
-    const { readByAddress, ...forAdmins } = (await startCrawler()).forums;
-    for (const method of Object.values(forAdmins) as ((viewer: Viewer) => unknown)[])
+    const forAdmins = Object.entries((await startCrawler()).forums).filter(
+      ([name]) => name !== 'readByAddress',
+    );
+    for (const [, method] of forAdmins)
       await expect((async () => await method({ role: 'moderator' }))()).rejects.toMatchObject({
         code: 'forbidden',
       });

@@ -8,7 +8,6 @@ import { createForumsService } from '#services/forums';
 import { readRecord } from '#store/readThread';
 import { openStore } from '#store/store';
 import { createCrawlStage } from '#workers/crawlStage';
-import type { JobRunner } from '#workers/runners/runner';
 import { ThreadRunner } from '#workers/runners/threadRunner';
 import { Scheduler } from '#workers/scheduler';
 import { scratchFolder } from '../support/processes';
@@ -18,11 +17,7 @@ const sharedRunner = new ThreadRunner();
 afterAll(() => sharedRunner.close());
 
 /** The crawl stage and the forums service on a real record and real threads, without labelling and indexing. */
-export async function startCrawler({
-  data = scratchFolder(),
-  crawl = true,
-  runner = sharedRunner as JobRunner,
-} = {}) {
+export async function startCrawler({ data = scratchFolder(), crawl = true, runner = sharedRunner } = {}) {
   const settings = readSettings({ data }, {});
   const log = createLog(settings);
   const store = await openStore(data);

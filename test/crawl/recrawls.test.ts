@@ -6,7 +6,7 @@ import { updateCrawl } from '#store/crawls';
 import type { JobRunner } from '#workers/runners/runner';
 import { createCrawlStage } from '#workers/crawlStage';
 import { startCrawler } from './crawling';
-import { CHALLENGE, FakeForum, LOGIN_FORM, slug, textsOf } from './fakeForum';
+import { CHALLENGE, FakeForum, LOGIN_FORM, phpbbAddresses, slug, textsOf } from './fakeForum';
 import { redirect, type Answer } from './server';
 
 async function crawled(forum: FakeForum, options = {}) {
@@ -231,6 +231,18 @@ describe('a recrawl', () => {
     forum.intercept = undefined;
     await again();
     expect(textsOf(crawler.threads())).toEqual(forum.texts());
+  });
+
+  it('says so when a forum has moved, and follows when it is added again', async () => {
+    const forum = new FakeForum(sizes(6));
+    const { site, crawler } = await crawled(forum);
+    const ids = crawler.threads().map(({ id }) => id);
+    Object.assign(forum.addresses, phpbbAddresses('/new/'));
+    forum.intercept = ({ pathname }) =>
+      pathname === '/' ? '<meta http-equiv="refresh" content="0; url=/new/">' : undefined;
+    expect((await crawler.crawl(site.origin)).state).toBe('failed');
+    expect(await crawler.crawl(site.origin)).toMatchObject({ state: 'done', threads: 6 });
+    expect(crawler.threads().map(({ id, url }) => url.includes('/new/') && id)).toEqual(ids);
   });
 
   it('starts on schedule', async () => {

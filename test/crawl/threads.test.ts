@@ -237,6 +237,15 @@ describe('a crawl', () => {
     ]);
   });
 
+  it('is done, not failed, when only one thread keeps cutting the connection', async () => {
+    const forum = new FakeForum([2, 2, 2]);
+    forum.intercept = ({ search }, request) =>
+      search === '?t=2' ? Boolean(request.socket.destroy()) || undefined : undefined;
+    const status = await (await startCrawler()).crawl((await forum.serve()).origin);
+    expect(status).toMatchObject({ state: 'done', threads: 2 });
+    expect(status.outcomes.at(-1)).toMatchObject({ outcome: 'unreachable', count: 1 });
+  });
+
   it('names what became of each thread that it could not read', async () => {
     const forum = new FakeForum(Array<number>(9).fill(2));
     forum.robots = 'User-agent: *\nDisallow: /viewtopic.php?t=5\nDisallow: /?x';

@@ -45,6 +45,10 @@ export function storeListing(
     });
   if (isLeftOut(board, settings.leftOutBoards)) return { board, outcome: 'left-out' };
 
+  // A board may be empty, but a front page that is empty has changed beyond recognition.
+  if (crawl.profile.listings.includes(entry.key) && listing.threads.length + listing.boards.length === 0)
+    return { outcome: 'nothing-found' };
+
   // Undated threads keep the listing's order.
   const priorities = listing.threads.map(
     ({ activeAt }, index) => Math.min(now, Date.parse(activeAt ?? '')) || entry.priority - index - 1,
@@ -128,7 +132,7 @@ function noteThread(
   const hasChanged = !isToldAlready && (before !== undefined || mayBeNewer);
   const changes: Partial<Entry> = { fingerprints, board: board ?? known.board };
   if (known.state !== 'done') {
-    changes.priority = Math.max(known.priority, priority);
+    Object.assign(changes, { url, request, priority: Math.max(known.priority, priority) });
     if (hasChanged && before !== undefined) changes.isOutdated = 1;
   } else if (hasChanged || isBack) Object.assign(changes, DUE, { url, request, priority, validators: null });
   updateEntry(store, known.id, changes);

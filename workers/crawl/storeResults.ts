@@ -56,19 +56,21 @@ export function storeResults(
   let cause: string | undefined;
   let backoffMs = 0;
   for (const [index, result] of results.entries()) {
-    const given = batch.entries[index];
-    const entry = given && entryById(store, given.id);
+    const { id = 0, version } = batch.entries[index] ?? {};
+    const entry = entryById(store, id);
     // A result that comes twice, or after a newer one, changes nothing.
-    if (!entry || entry.version !== given.version || entry.state === 'done') continue;
+    if (!entry || entry.version !== version || entry.state === 'done') continue;
     const { outcome } = storeResult(store, crawl, batch, entry, result, now);
     const { trouble = 0, retry } = factsOf(outcome);
     if (SUCCESSES.includes(outcome) || outcome === 'cut-short')
       Object.assign(crawl, { trouble: 0, successes: crawl.successes + 1 });
-    // A few broken pages that fail again and again do not make a broken forum.
     else if (entry.role !== 'optional' && (entry.attempts === 0 || outcome !== 'server-error'))
       crawl.trouble += trouble;
-    if (trouble) cause = describeEnding(entry.url, { ...result, outcome });
-    if (retry === 'soon') backoffMs = Math.max(LEAST_BACKOFF_MS, batch.delayMs) * 2 ** (crawl.trouble / 15);
+    // A few broken pages that fail again and again do not make a broken forum.
+    if (trouble && entry.attempts === 0) cause = describeEnding(entry.url, { ...result, outcome });
+    if (retry === 'soon')
+      backoffMs =
+        Math.max(LEAST_BACKOFF_MS, batch.delayMs) * 2 ** (Math.min(crawl.trouble, TROUBLE_LIMIT) / 15);
   }
 
   // Halving the window keeps the rate recent.
