@@ -35,6 +35,8 @@ export async function explain(scorers: Scorers, thread: Thread, postIndex: numbe
       `Post ${postIndex} is not a reply of this thread; choose one after the question.`,
     );
   const index = passage.findIndex(isTheReply);
+  if (!passage[index]!.text.trim())
+    return [{ text: 'It has no words of its own, so it cannot be an answer.', effect: -1 }];
   const changes = [
     ...(isEnglish ? phraseChanges(passage, index, thread.posts[postIndex]!.text) : []),
     ...signalChanges(passage, index),

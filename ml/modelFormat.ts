@@ -8,14 +8,19 @@ const lineSchema = z.tuple([z.number(), z.number()]);
 const calibrationSchema = z.object({ answer: lineSchema, solution: lineSchema });
 export type Calibration = z.infer<typeof calibrationSchema>;
 
-const vocabulary = z.array(z.string());
+const network = {
+  vocabulary: z.array(z.string()),
+  /** In ONNX. */
+  graph: bytesSchema,
+  /** The logits that TensorFlow.js gave for `samplePassage`. */
+  sampleOutputs: z.array(z.number()),
+};
 
 const scorerSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('thread'), vocabulary, graph: bytesSchema, phrases: linearModelSchema }),
+  z.object({ type: z.literal('thread'), ...network, phrases: linearModelSchema }),
   z.object({
     type: z.literal('recurrent'),
-    vocabulary,
-    graph: bytesSchema,
+    ...network,
     tMax: z.int().positive(),
     readsQuestion: z.boolean(),
   }),

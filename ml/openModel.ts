@@ -71,8 +71,11 @@ export async function scoreThreads(
       pieces.map(({ passage }) => passage),
     );
     pieces.forEach(({ passage, replies }, piece) =>
-      passage.forEach(({ isJudged, position }, index) => {
-        if (isJudged) replies[position - 1] = scores[piece]![index]!;
+      passage.forEach(({ isJudged, position, text }, index) => {
+        if (!isJudged) return;
+        const given = scores[piece]![index]!;
+        // With only a quote or nothing at all, it has nothing to show, however well placed it is.
+        replies[position - 1] = text.trim() ? given : { ...given, answer: NEVER };
       }),
     );
   }

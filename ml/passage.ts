@@ -53,10 +53,6 @@ export function haveSameAuthor(a: PassagePost | undefined, b: PassagePost | unde
   return a !== undefined && a.author !== '' && a.author === b?.author;
 }
 
-export function judgedPosts(passage: Passage): PassagePost[] {
-  return passage.filter(({ isJudged }) => isJudged);
-}
-
 /**
  * Posting order, except that the asker's response to a reply stands right after that reply. Models take
  * "that worked" to be about the post before it, so this is how a quote tells them which reply is meant.

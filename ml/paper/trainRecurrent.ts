@@ -8,8 +8,9 @@ import { gatherRows } from '../tools/gatherRows';
 import { OnnxGraph } from '../tools/onnxGraph';
 import type { Tensor, Tensorflow } from '../tools/tensorflow';
 import { Optimiser } from '../training/optimiser';
+import { samplePassage } from '../training/samplePassage';
 import { targetOf } from '../training/targets';
-import { glorot, type UseWeight, type Weights } from '../training/weights';
+import { glorot, weightTensors, type UseWeight, type Weights } from '../training/weights';
 import { commonStems, DELIMITERS, sequencesOf, stems, type Reading } from './preprocess';
 import { padSequences } from './recurrentScorer';
 
@@ -55,27 +56,36 @@ export function trainRecurrent(
     { steps: batches.length, rate: RATES[cell], decay: 0.01 },
     random,
   );
-  const snapshot = (): ScorerData<'recurrent'> => ({
-    type: 'recurrent',
-    vocabulary,
-    graph: graphOf(cell, weights),
-    tMax,
-    readsQuestion,
-  });
+  const logitsOf = (sequences: number[][], useWeight: UseWeight): Tensor => {
+    const { words, ends } = padSequences(sequences);
+    const vectors = gatherRows(tf, useWeight('L', [vocabulary.length, WIDTH], 0.1), words.data);
+    const states = RECURRENCES[cell](tf, useWeight, tf.reshape(vectors, [...words.shape, WIDTH]));
+    return tf.matMul(
+      gatherRows(tf, tf.reshape(states, [-1, WIDTH]), ends.data),
+      useWeight('U', [WIDTH, 2], glorot(WIDTH, 2)),
+    );
+  };
+  const snapshot = (): ScorerData<'recurrent'> => {
+    const sample = sequencesOf(samplePassage(), wordIds, options);
+    const sampleOutputs = tf.tidy(() => [...logitsOf(sample, weightTensors(tf, weights, random)).dataSync()]);
+    return {
+      type: 'recurrent',
+      vocabulary,
+      graph: graphOf(cell, weights),
+      sampleOutputs,
+      tMax,
+      readsQuestion,
+    };
+  };
 
   batches.forEach((batch, done) => {
-    const { words, ends } = padSequences(batch.map(({ ids }) => ids));
     optimiser.step((useWeight) => {
-      const vectors = tf.reshape(
-        gatherRows(tf, useWeight('L', [vocabulary.length, WIDTH], 0.1), words.data),
-        [...words.shape, WIDTH],
+      const logarithms = tf.logSoftmax(
+        logitsOf(
+          batch.map(({ ids }) => ids),
+          useWeight,
+        ),
       );
-      const last = gatherRows(
-        tf,
-        tf.reshape(RECURRENCES[cell](tf, useWeight, vectors), [-1, WIDTH]),
-        ends.data,
-      );
-      const logarithms = tf.logSoftmax(tf.matMul(last, useWeight('U', [WIDTH, 2], glorot(WIDTH, 2))));
       return tf.div(
         tf.sum(tf.mul(logarithms, tf.tensor(batch.map(({ classes }) => classes)))),
         -batch.length,

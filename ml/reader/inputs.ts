@@ -5,23 +5,17 @@ import { SIGNAL_COUNT, signalsOf } from '../signals';
 import { isContentWord } from '../text/functionWords';
 import { CUT, shapeOf, shortened } from '../text/tokens';
 import { packLanes } from './lanes';
-import { X } from '../x';
 
-const QUESTION_TOKENS = X('qt', 64);
-const REPLY_TOKENS = X('rt', 128);
+const QUESTION_TOKENS = 64;
+const REPLY_TOKENS = 128;
 
-/** What each token is marked with, a bit each. */
-const MARKS = {
-  inQuestion: 1,
-  inPrevious: 2,
-  echoedByAsker: 4,
-  echoedByOther: 8,
-  inOwnEarlier: 16,
-  byAsker: 32,
-};
-export const MARK_COMBINATIONS = 2 ** Object.keys(MARKS).length;
-/** The signals, then the share of a post's words with each of the marks about words. */
-export const FEATURE_COUNT = SIGNAL_COUNT + 5;
+/** Where else in the thread a word stands, a bit each. This is how a fix is tied to the thanks that names it. */
+const MARKS = { inQuestion: 1, inPrevious: 2, echoedByAsker: 4, echoedByOther: 8, inOwnEarlier: 16 };
+/** One more bit, on every token of the asker's. */
+const BY_ASKER = 32;
+export const MARK_COMBINATIONS = 2 * BY_ASKER;
+/** The signals, then the share of a post's words with each mark. */
+export const FEATURE_COUNT = SIGNAL_COUNT + Object.keys(MARKS).length;
 
 /** The posts that a post is read beside. Each gives an index into the passage, or -1. */
 export const RELATIONS = {
@@ -59,7 +53,7 @@ export function encodePassage(passage: Passage, wordIds: WordIds): EncodedPost[]
     const own = postsBy(index);
     const earlier = (1 << index) - 1;
     const later = ~((2 << index) - 1);
-    const author = isByAsker(passage, post) && X('askmark', 1) ? MARKS.byAsker : 0;
+    const author = isByAsker(passage, post) ? BY_ASKER : 0;
     const tokens =
       post.tokens.length > 0 ? shortened(post.tokens, index === 0 ? QUESTION_TOKENS : REPLY_TOKENS) : [CUT];
     const marks = tokens.map((token) => {
@@ -67,14 +61,14 @@ export function encodePassage(passage: Passage, wordIds: WordIds): EncodedPost[]
       const isNew = !(posts & earlier);
       return (
         author |
-        (posts & earlier & 1 && MARKS.inQuestion) |
+        (posts & earlier & 1 ? MARKS.inQuestion : 0) |
         (index > 1 && posts & (1 << (index - 1)) ? MARKS.inPrevious : 0) |
         (isNew && posts & later & askers ? MARKS.echoedByAsker : 0) |
         (isNew && posts & later & ~askers & ~own ? MARKS.echoedByOther : 0) |
-        (posts & earlier & own & ~1 && MARKS.inOwnEarlier)
+        (posts & earlier & own & ~1 ? MARKS.inOwnEarlier : 0)
       );
     });
-    const shares = [1, 2, 4, 8, 16].map(
+    const shares = Object.values(MARKS).map(
       (bit) => 2 * Math.sqrt(marks.filter((mark) => mark & bit).length / (marks.length + 5)),
     );
     return {

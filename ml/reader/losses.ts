@@ -5,7 +5,6 @@ import type { Tensor, Tensorflow } from '../tools/tensorflow';
 import { isAnswerKind, type Target } from '../training/targets';
 import { RELATIONS } from './inputs';
 import type { Reading } from './network';
-import { X } from '../x';
 
 export interface Lesson {
   passage: Passage;
@@ -14,13 +13,13 @@ export interface Lesson {
 }
 
 const SOLUTION = KINDS.indexOf('solution');
+/** Beside the kind's, which is 1. */
 const WEIGHTS = {
-  kind: 1,
-  answer: X('aw', 1),
-  solution: X('sw', 1),
-  alone: X('alone', 0.3),
-  confirms: X('cw', 1),
-  order: X('lw', 1),
+  answer: 1,
+  solution: 1,
+  alone: 0.3,
+  confirms: 1,
+  order: 1,
 };
 const TINY = 1e-7;
 

@@ -1,6 +1,5 @@
 import { KINDS } from '#core/thread';
 import { FEATURE_COUNT, MARK_COMBINATIONS, RELATIONS } from './inputs';
-import { X } from '../x';
 
 /**
  * The operations that the network is made of, on matrices with a row for each token or post. TensorFlow.js runs
@@ -23,19 +22,20 @@ export interface Layers<Matrix> {
   dropout(x: Matrix, rate: number): Matrix;
 }
 
-export const WORD_WIDTH = X('D', 63);
-export const READER_WIDTH = X('H', 64);
-const POST_WIDTH = X('P', 96);
-const THREAD_WIDTH = X('TH', 48);
-export const SUMMARY_WIDTH = 64;
+/** With the column that marks a gap, a round 64. */
+export const WORD_WIDTH = 63;
+const READER_WIDTH = 64;
+const POST_WIDTH = 96;
+const THREAD_WIDTH = 48;
+const SUMMARY_WIDTH = 64;
 
 /** Each token in the light of its post. */
-export function readTokens<Matrix>(layers: Layers<Matrix>): Matrix {
+function readTokens<Matrix>(layers: Layers<Matrix>): Matrix {
   const words = layers.add(
     layers.wordVectors('words', WORD_WIDTH),
     layers.lookUp('marks', 'marks', MARK_COMBINATIONS, WORD_WIDTH),
   );
-  return layers.biLstm('reader', layers.dropout(words, X('de', 0.2)), 'token', READER_WIDTH);
+  return layers.biLstm('reader', layers.dropout(words, 0.2), 'token', READER_WIDTH);
 }
 
 /** A row for each post. */
@@ -50,20 +50,15 @@ export interface Reading<Matrix> {
 
 /** Each post in the light of its thread. */
 export function readPosts<Matrix>(layers: Layers<Matrix>): Reading<Matrix> {
-  const text = layers.dropout(layers.maxOver(readTokens(layers), 'spans'), X('dt', 0.2));
+  const text = layers.dropout(layers.maxOver(readTokens(layers), 'spans'), 0.2);
   const post = layers.relu(
     layers.dense('post', layers.concat([text, layers.input('features', FEATURE_COUNT)]), POST_WIDTH),
   );
-  const dropped = layers.dropout(post, X('dp', 0.1));
+  const dropped = layers.dropout(post, 0.1);
   const related = Object.keys(RELATIONS).map((relation) => layers.pick(dropped, relation));
-  const context = layers.biLstm(
-    'thread',
-    layers.concat([dropped, ...(X('rel', 1) ? related : [])]),
-    'post',
-    THREAD_WIDTH,
-  );
+  const context = layers.biLstm('thread', layers.concat([dropped, ...related]), 'post', THREAD_WIDTH);
   const summary = layers.relu(
-    layers.dense('summary', layers.dropout(layers.concat([post, context]), X('ds', 0.2)), SUMMARY_WIDTH),
+    layers.dense('summary', layers.dropout(layers.concat([post, context]), 0.2), SUMMARY_WIDTH),
   );
   return {
     summary,

@@ -7,7 +7,9 @@ import type { Tensor, Tensorflow } from '../tools/tensorflow';
 import { glorot, type UseWeight } from '../training/weights';
 import { GAP_WEIGHTS } from './lanes';
 import type { Layers } from './network';
-import type { Vocabulary } from './vocabulary';
+import { ANY_WORD, type Vocabulary } from './vocabulary';
+
+const DROPOUT_MASKS = 64;
 
 /** Runs the network on one batch in TensorFlow.js. Dropout is on when `random` is given. */
 export class TensorLayers implements Layers<Tensor> {
@@ -30,7 +32,7 @@ export class TensorLayers implements Layers<Tensor> {
     return gatherRows(this.tf, this.vectorsOf(Int32Array.from(rows.keys()), width), picks);
   }
 
-  /** GloVe's vector, projected, plus the word's own. A rare word shares the first row, that of any word. */
+  /** GloVe's vector, projected, plus the word's own. Rare words share one. */
   vectorsOf(ids: Int32Array, width: number): Tensor {
     const { tf, useWeight, vocabulary } = this;
     const glove = new Float32Array(ids.length * GLOVE_DIMENSIONS);
@@ -47,7 +49,7 @@ export class TensorLayers implements Layers<Tensor> {
       gatherRows(
         tf,
         own,
-        ids.map((id) => (id < vocabulary.commonCount ? id : 0)),
+        ids.map((id) => (id < vocabulary.commonCount ? id : ANY_WORD)),
       ),
     );
   }
@@ -151,8 +153,6 @@ export class TensorLayers implements Layers<Tensor> {
     return this.inputs[name]!.data as Int32Array;
   }
 }
-
-const DROPOUT_MASKS = 64;
 
 /** The weights of the input column that marks a gap. */
 export function gapRow(hidden: number): Float32Array {

@@ -1,11 +1,8 @@
-import { KINDS } from '#core/thread';
-import { linearScores } from '../linear/linearModel';
 import type { ScorerData } from '../modelFormat';
-import { openGraph, type RuntimeName } from '../onnxSession';
+import { openGraph, type RuntimeName, type Values } from '../onnxSession';
 import { scoresOfKinds, type Scorer } from '../scores';
 import { batchInputs, encodePassage, wordIdsOf } from './inputs';
-import { SUMMARY_WIDTH } from './network';
-import { blend, phraseFeatures } from './phrases';
+import { withPhrases } from './phrases';
 
 export async function openThreadScorer(
   { vocabulary, graph, phrases }: ScorerData<'thread'>,
@@ -16,16 +13,17 @@ export async function openThreadScorer(
   return async (passages) => {
     const encoded = passages.map((passage) => encodePassage(passage, wordIds));
     const { kinds, summary } = await run(batchInputs(encoded));
-    let row = -1;
-    return passages.map((passage, at) =>
-      passage.map(({ isJudged }, index) => {
-        row++;
-        const read = [...kinds!.data.subarray(row * KINDS.length, (row + 1) * KINDS.length)];
-        return scoresOfKinds(
-          isJudged ? blend(read, linearScores(phrases, phraseFeatures(passage, encoded[at]!, index))) : read,
-          summary!.data.subarray(row * SUMMARY_WIDTH, (row + 1) * SUMMARY_WIDTH),
-        );
-      }),
-    );
+    let end = 0;
+    return passages.map((passage, at) => {
+      const first = (end += passage.length) - passage.length;
+      const logits = passage.map((_, index) => [...rowOf(kinds!, first + index)]);
+      return withPhrases(logits, phrases, passage, encoded[at]!).map((blended, index) =>
+        scoresOfKinds(blended, rowOf(summary!, first + index)),
+      );
+    });
   };
+}
+
+function rowOf({ data, shape: [, width = 0] }: Values<Float32Array>, row: number): Float32Array {
+  return data.subarray(row * width, (row + 1) * width);
 }

@@ -3,22 +3,34 @@ import { KINDS, type Thread } from '#core/thread';
 import { kindSlopes } from '../linear/kindLoss';
 import { fitLinear, type LinearModel } from '../linear/linearModel';
 import type { ScorerData } from '../modelFormat';
-import { groupBy, range } from '../numbers';
-import { passagesOf } from '../passage';
+import { chunks, groupBy, range, softmax, sum } from '../numbers';
+import { passagesOf, type Passage } from '../passage';
 import type { Random } from '../random';
 import { loadGlove } from '../tools/glove';
 import type { Tensorflow } from '../tools/tensorflow';
-import { buildVocabulary } from './vocabulary';
-import { targetOf } from '../training/targets';
+import { samplePassage } from '../training/samplePassage';
+import { isAnswerKind, targetOf } from '../training/targets';
 import { weightTensors, type Weights } from '../training/weights';
-import { fit, type Workshop } from './fit';
-import { encodePassage, wordIdsOf } from './inputs';
+import { fit, kindScores, PASSAGES_A_STEP, type Workshop } from './fit';
+import { encodePassage } from './inputs';
 import type { Lesson } from './losses';
 import { readPosts, WORD_WIDTH } from './network';
 import { OnnxLayers } from './onnxLayers';
-import { phraseFeatures } from './phrases';
+import { phraseFeatures, withPhrases } from './phrases';
 import { TensorLayers } from './tensorLayers';
+import { buildVocabulary } from './vocabulary';
 
+const EPOCHS_ALONE = 4;
+/** A teacher need not be the best, and its student has had a head start. */
+const EPOCHS_WITH_TEACHING = 3;
+/** A few hundred threads need more passes than thousands do. */
+const LEAST_STEPS = 150;
+const PHRASE_OPTIONS = { outputs: KINDS.length, buckets: 2 ** 18, epochs: 4, rate: 0.5, dropout: 0.5 };
+
+/**
+ * Trains the LSTM and the phrase model on the labels. If there are unlabelled threads, the two then label those,
+ * and a new LSTM learns from their judgment first and from the labels after.
+ */
 export function trainThreadModel(
   tf: Tensorflow,
   labelled: Thread[],
@@ -26,36 +38,37 @@ export function trainThreadModel(
   random: Random,
   report: ReportProgress,
 ): ScorerData<'thread'> {
-  const passages = labelled.flatMap(passagesOf);
-  const forums = [...groupBy([...labelled, ...unlabelled], ({ forum }) => forum).values()];
-  const workshop = {
-    tf,
-    random,
-    vocabulary: buildVocabulary(
-      forums.map((threads) => threads.flatMap(passagesOf)),
-      loadGlove(),
-    ),
-  };
-  const lessons = passages.map((passage) => ({ passage, targets: passage.map(targetOf) }));
-  const weights: Weights = new Map();
-  fit(
-    workshop,
-    weights,
-    range(4).map(() => lessons),
-    (done) => report({ task: 'Training', done, total: 1 }),
+  const passages = new Map([...labelled, ...unlabelled].map((thread) => [thread, passagesOf(thread)]));
+  const passagesIn = (threads: Thread[]): Passage[] => threads.flatMap((thread) => passages.get(thread)!);
+  const forums = [...groupBy(passages.keys(), ({ forum }) => forum).values()];
+  const workshop = { tf, random, vocabulary: buildVocabulary(forums.map(passagesIn), loadGlove()) };
+  const lessons = passagesIn(labelled).map((passage) => ({ passage, targets: passage.map(targetOf) }));
+  const unread = passagesIn(unlabelled);
+
+  const leastEpochs = Math.ceil(LEAST_STEPS / Math.ceil(lessons.length / PASSAGES_A_STEP));
+  const epochs = range(Math.max(leastEpochs, unread.length > 0 ? EPOCHS_WITH_TEACHING : EPOCHS_ALONE)).map(
+    () => lessons,
   );
-  return {
-    type: 'thread',
-    vocabulary: workshop.vocabulary.words,
-    graph: graphOf(workshop, weights),
-    phrases: fitPhrases(workshop, lessons),
-  };
+  const phrases = fitPhrases(workshop, lessons);
+  let weights = fit(workshop, epochs, (done, total) => report({ task: 'Training', done, total }));
+  if (unread.length > 0) {
+    const batches = chunks(unread, PASSAGES_A_STEP);
+    const taught = batches.flatMap((batch, done) => {
+      report({ task: 'Labelling the unlabelled threads', done: done + 1, total: batches.length });
+      return teach(workshop, weights, phrases, batch);
+    });
+    weights = fit(workshop, [taught, ...epochs], (done, total) =>
+      report({ task: 'Training on both', done, total }),
+    );
+  }
+  const { words, ids } = workshop.vocabulary;
+  const sampleOutputs = kindScores(workshop, weights, [encodePassage(samplePassage(), ids)]).flat(2);
+  return { type: 'thread', vocabulary: words, graph: graphOf(workshop, weights), sampleOutputs, phrases };
 }
 
-export function fitPhrases({ vocabulary, random }: Workshop, lessons: Lesson[]): LinearModel {
-  const wordIds = wordIdsOf(vocabulary.words);
+function fitPhrases({ vocabulary, random }: Workshop, lessons: Lesson[]): LinearModel {
   const examples = lessons.flatMap(({ passage, targets }) => {
-    const posts = encodePassage(passage, wordIds);
+    const posts = encodePassage(passage, vocabulary.ids);
     return targets.flatMap((target, index) =>
       target
         ? {
@@ -65,19 +78,28 @@ export function fitPhrases({ vocabulary, random }: Workshop, lessons: Lesson[]):
         : [],
     );
   });
-  return fitLinear(
-    examples,
-    { outputs: KINDS.length, buckets: 2 ** 18, epochs: 4, rate: 0.5, dropout: 0.5 },
-    random,
-  );
+  return fitLinear(examples, PHRASE_OPTIONS, random);
 }
 
-export function graphOf({ tf, vocabulary, random }: Workshop, weights: Weights): Uint8Array {
-  const wordTable = tf.tidy(() =>
-    new TensorLayers(tf, weightTensors(tf, weights, random), vocabulary, {})
-      .vectorsOf(Int32Array.from(vocabulary.words.keys()), WORD_WIDTH)
-      .dataSync<'float32'>(),
-  );
+function teach(workshop: Workshop, weights: Weights, phrases: LinearModel, passages: Passage[]): Lesson[] {
+  const encoded = passages.map((passage) => encodePassage(passage, workshop.vocabulary.ids));
+  const scores = kindScores(workshop, weights, encoded);
+  return passages.map((passage, at) => ({
+    passage,
+    targets: withPhrases(scores[at]!, phrases, passage, encoded[at]!).map((logits, index) => {
+      const kinds = softmax(logits);
+      return passage[index]!.isJudged
+        ? { kinds, answer: sum(kinds.filter((_, kind) => isAnswerKind(KINDS[kind]!))) }
+        : undefined;
+    }),
+  }));
+}
+
+function graphOf({ tf, vocabulary, random }: Workshop, weights: Weights): Uint8Array {
+  const wordTable = tf.tidy(() => {
+    const layers = new TensorLayers(tf, weightTensors(tf, weights, random), vocabulary, {});
+    return layers.vectorsOf(Int32Array.from(vocabulary.words.keys()), WORD_WIDTH).dataSync<'float32'>();
+  });
   const layers = new OnnxLayers(weights, wordTable);
   const { kinds, summary } = readPosts(layers);
   return layers.graph.encode({ kinds, summary });

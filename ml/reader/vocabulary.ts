@@ -1,18 +1,22 @@
 import type { Passage } from '../passage';
 import { CUT, shapeOf, SHAPES } from '../text/tokens';
 import { GLOVE_DIMENSIONS, type Glove } from '../tools/glove';
-import { X } from '../x';
+import { wordIdsOf, type WordIds } from './inputs';
 
 export interface Vocabulary {
   /** The shapes, then the common words, then those that only GloVe tells anything about. */
   words: string[];
+  ids: WordIds;
   /** How many of the words get a vector of their own on top of GloVe's. */
   commonCount: number;
   /** [words, GloVe's dimensions] */
   glove: Float32Array;
 }
 
-const COMMON_WORDS = X('common', 3000);
+/** The id of `<word>`, the first shape. */
+export const ANY_WORD = 0;
+
+const COMMON_WORDS = 3000;
 /** A new forum has its own subject, so everyday words come along whether or not training saw them. */
 const GLOVE_WORDS = 30_000;
 
@@ -37,5 +41,5 @@ export function buildVocabulary(forums: Iterable<Passage[]>, glove: Glove): Voca
   const words = [...new Set([...common, ...seen.filter(vectorOf), ...everyday])];
   const vectors = new Float32Array(words.length * GLOVE_DIMENSIONS);
   words.forEach((word, id) => vectors.set(vectorOf(word) ?? [], id * GLOVE_DIMENSIONS));
-  return { words, commonCount: common.size, glove: vectors };
+  return { words, ids: wordIdsOf(words), commonCount: common.size, glove: vectors };
 }

@@ -1,7 +1,6 @@
 import type { Random } from '../random';
 import type { Tensor, Tensorflow } from '../tools/tensorflow';
 import { weightTensors, type UseWeight, type Weights } from './weights';
-import { X } from '../x';
 
 export interface Schedule {
   steps: number;
@@ -57,16 +56,12 @@ export class Optimiser {
   private update(names: string[], gradients: Float32Array[]): void {
     const step = ++this.stepsDone;
     const progress = step / (this.schedule.steps + 1);
-    const baseRate = this.schedule.rate * Math.min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP));
+    const rate = this.schedule.rate * Math.min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP));
     const correction = Math.sqrt(1 - VARIANCE_MOMENTUM ** step) / (1 - MOMENTUM ** step);
     const clip = Math.min(1, LARGEST_GRADIENT / Math.hypot(...gradients.map(lengthOf)));
     names.forEach((name, index) => {
       const { values } = this.weights.get(name)!;
       const gradient = gradients[index]!;
-      const rate =
-        baseRate *
-        (/^(words|reader)/.test(name) ? X('lre', 1) : 1) *
-        (name === 'words.own' ? X('lro', 1) : 1);
       const kept = 1 - rate * this.schedule.decay;
       const stride = rate * correction;
       if (!this.moments.has(name))

@@ -11,10 +11,6 @@ export type Weights = Map<string, Weight>;
 /** The tensor of a weight, which is created at first use with values up to `spread` either side of zero. */
 export type UseWeight = (name: string, shape: number[], spread: number) => Tensor;
 
-export function copyOf(weights: Weights): Weights {
-  return new Map([...weights].map(([name, { shape, values }]) => [name, { shape, values: values.slice() }]));
-}
-
 /** Glorot's range, which keeps the variance level from layer to layer. */
 export function glorot(inputs: number, outputs: number): number {
   return Math.sqrt(6 / (inputs + outputs));
