@@ -100,7 +100,7 @@ describe('docker-compose.yml', () => {
       'site ${PUBLISH:-127.0.0.1:3000}:3000',
     ]);
     expect(services.filter(([, { healthcheck }]) => !healthcheck)).toEqual([]);
-    expect(new Set(read('docker-compose.yml').match(/(?<=\$\{\w*(?:KEY|PASSWORD))../g))).toEqual(
+    expect(new Set(read('docker-compose.yml').match(/(?<=\$\{\w*_(?:KEY|PASSWORD))../g))).toEqual(
       new Set([':?']),
     );
   });
@@ -119,8 +119,11 @@ describeNeeding(['valkey', 'meilisearch'], 'the stack', () => {
     const { headers } = await addAccount({ data }, 'admin');
     const get = async (path: string) => (await fetch(origin + path, { headers })).json();
     await expect
-      .poll(async () => JSON.stringify(await get('/api/v1/status')), { interval: 500 })
-      .toMatch(/^(?=.*"bullmq")(?=.*"workers":2)(?=.*"meilisearch")(?=.*"documents":41)/);
+      .poll(() => get('/api/v1/status'), { interval: 500 })
+      .toMatchObject({
+        workers: { runner: 'bullmq', count: 2 },
+        index: { engine: 'meilisearch', documents: 41 },
+      });
     expect((await get('/api/v1/search?q=radiator+cold')).results[0].snippet).toContain('trapped air');
     // The output closes only when every process that shares it has ended.
     expect((await stack.stop()).code).toBe(0);
