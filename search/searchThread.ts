@@ -9,6 +9,7 @@ import { overview, related } from './browse';
 import type { CandidateIndex } from './engines/candidateIndex';
 import { openIndex } from './engines/index';
 import type { Mirror } from './engines/mirror';
+import { feed, interview, PersonalScope, personalSearch, type Person } from './forYou/index';
 import { indexThreads } from './indexing/writeIndex';
 import { Scope } from './scope';
 import { search } from './search';
@@ -33,11 +34,19 @@ async function scopeOf(viewer: Viewer): Promise<Scope> {
   return new Scope(connected(), viewer, await (index ??= openIndex(connected(), settings, () => undefined)));
 }
 
+async function personalScopeOf({ role, id }: Person): Promise<PersonalScope> {
+  return new PersonalScope(await scopeOf({ role }), id);
+}
+
 const CALLS = {
   search: async (viewer: Viewer, request: SearchRequest) => search(await scopeOf(viewer), request),
   suggest: async (viewer: Viewer, text: string) => suggest(await scopeOf(viewer), text),
   overview: async (viewer: Viewer) => overview(await scopeOf(viewer)),
   related: async (viewer: Viewer, threadId: number) => related(await scopeOf(viewer), threadId),
+  personalSearch: async (person: Person, request: SearchRequest) =>
+    personalSearch(await personalScopeOf(person), request),
+  feed: async (person: Person) => feed(await personalScopeOf(person)),
+  interview: async (person: Person, skipped: number[]) => interview(await personalScopeOf(person), skipped),
   index: (tickets: Ticket[]) => indexThreads(connected(), tickets),
   mirror: async (server: NonNullable<Settings['meilisearch']>) =>
     (mirror ??= new (await import('./engines/mirror')).Mirror(connected(), server)).advance(),

@@ -4,6 +4,7 @@ import { createUsersService, type UsersService } from './accounts/users';
 import type { ServiceContext } from './context';
 import { createForumsService, type ForumsService } from './forums';
 import { createHealthService, type HealthService } from './health/index';
+import { createForYouService, type ForYouService } from './forYou';
 import { createSearchService, type SearchService } from './search';
 import { createFeedbackService, type FeedbackService } from './feedback';
 import { createLearningService, type LearningService } from './learning';
@@ -34,6 +35,7 @@ export interface Services {
   transfer: TransferService;
   uploads: UploadsService;
   votes: VotesService;
+  forYou: ForYouService;
 }
 
 export function createServices(context: ServiceContext): Services {
@@ -55,6 +57,7 @@ export function createServices(context: ServiceContext): Services {
     transfer: createTransferService(context),
     uploads: createUploadsService(context),
     votes: createVotesService(context),
+    forYou: createForYouService(context),
   };
 }
 

@@ -1,15 +1,17 @@
-import { UnburyError } from '#core/errors';
 import type { Viewer } from '#core/viewer';
 import { ensurePerson, findPerson } from '#store/people';
-import { readThread } from '#store/readThread';
 import { addVote, removeVote, votedPostIds } from '#store/votes';
 import type { ServiceContext } from './context';
+import { lookUpReply } from './lookUp';
+import { createRateLimit } from './rateLimit';
 
 export interface Vote {
   threadId: string;
   postId: string;
   /** False takes the vote back. */
   helped: boolean;
+  /** It answers one of For you's quick questions. */
+  isQuickAnswer?: boolean;
 }
 
 export interface VotesService {
@@ -20,16 +22,18 @@ export interface VotesService {
 
 /** "This helped". Votes shape the For you tab and never the plain order. */
 export function createVotesService({ store }: ServiceContext): VotesService {
+  const limit = createRateLimit({ what: 'votes', most: 120, perSeconds: 600 });
   return {
-    async vote(viewer, { threadId, postId, helped }) {
-      await Promise.resolve();
-      store.transaction(() => {
-        const thread = readThread(store, viewer, Number(threadId), { textOnly: true });
-        const reply = thread?.posts.slice(1).find(({ id }) => id === postId);
-        if (!reply) throw new UnburyError('not-found', 'That reply is no longer here; reload the page.');
-        if (helped) return addVote(store, ensurePerson(store, viewer), reply.rowId);
+    async vote(viewer, { threadId, postId, helped, isQuickAnswer = false }) {
+      if (!helped) {
         const personId = findPerson(store, viewer);
-        if (personId !== undefined) removeVote(store, personId, reply.rowId);
+        if (personId !== undefined) removeVote(store, personId, Number(threadId), postId);
+        return;
+      }
+      await limit(viewer);
+      store.transaction(() => {
+        const { post } = lookUpReply(store, viewer, { threadId, postId });
+        addVote(store, ensurePerson(store, viewer), post.rowId, isQuickAnswer);
       });
     },
 

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
+import type { ForumStance, Stance } from '#core/api/forYou';
 import { UnburyError } from '#core/errors';
 import type { Viewer } from '#core/viewer';
 import type { Store } from './store';
+import { threadIsVisibleTo } from './visibility';
 
 type Identity = Pick<Viewer, 'visitorToken'> & { account?: { id: string } };
 
@@ -39,4 +41,35 @@ export function moveHistoryToAccount(store: Store, visitorToken: string, account
     store.run('UPDATE OR REPLACE forum_stances SET person_id = ? WHERE person_id = ?', to, from);
     erasePerson(store, { visitorToken });
   });
+}
+
+/** By a forum's id. */
+export function stancesOf(store: Store, personId: number | undefined): Map<number, Stance> {
+  const rows = store.all<{ forumId: number; stance: Stance }>(
+    'SELECT forum_id AS forumId, stance FROM forum_stances WHERE person_id = ?',
+    personId ?? null,
+  );
+  return new Map(rows.map(({ forumId, stance }) => [forumId, stance]));
+}
+
+export function describeStances(store: Store, personId: number): ForumStance[] {
+  return store.all(
+    'SELECT name, stance FROM forum_stances JOIN forums ON forums.id = forum_id WHERE person_id = ? ORDER BY name',
+    personId,
+  );
+}
+
+/** A forum in which the viewer can read nothing is not known to exist. */
+export function visibleForumId(store: Store, viewer: Viewer, name: string): number | undefined {
+  return store.value(
+    `SELECT id FROM forums WHERE name = ?
+     AND EXISTS (SELECT 1 FROM threads WHERE forum_id = forums.id AND ${threadIsVisibleTo(store, viewer)})`,
+    name,
+  );
+}
+
+export function setStance(store: Store, personId: number, forumId: number, stance: Stance): void {
+  if (stance === 'normal')
+    store.run('DELETE FROM forum_stances WHERE person_id = ? AND forum_id = ?', personId, forumId);
+  else store.run('INSERT OR REPLACE INTO forum_stances VALUES (?, ?, ?)', personId, forumId, stance);
 }

@@ -1,5 +1,6 @@
 import { crawlPages, probeForum } from './crawlJobs';
 import { adaptModel, explainReply, labelThreads } from './modelJobs';
+import { encodeTexts, retrainPreferences } from './preferenceJobs';
 
 export interface JobContext {
   /** The bytes that were handed to the runner under this version, such as a model's weights. */
@@ -11,6 +12,8 @@ export const JOBS = {
   label: labelThreads,
   explain: explainReply,
   adapt: adaptModel,
+  encode: encodeTexts,
+  retrainPreferences,
   crawl: crawlPages,
   crawlProbe: probeForum,
 } satisfies Record<string, (input: never, context: JobContext) => Promise<unknown>>;

@@ -5,6 +5,7 @@ import { createIndexStages } from './indexStage';
 import { createLabelStage } from './labelStage';
 import { baseModel } from './liveModel';
 import { createSamplingStage } from './samplingStage';
+import { createPreferenceStage } from './preferenceStage';
 import type { Stage, StageContext } from './stage';
 
 export interface StageChoice {
@@ -18,7 +19,7 @@ export async function createStages(context: StageContext, { crawl }: StageChoice
   return [
     await createLabelStage(context),
     ...createIndexStages(context),
-    ...(crawl ? [createCrawlStage(context)] : []),
+    ...(crawl ? [createCrawlStage(context), createPreferenceStage(context)] : []),
     createSamplingStage(context),
   ];
 }

@@ -1,19 +1,15 @@
-import { packagePath } from '#core/paths';
 import { groupBy } from '#ml/numbers';
 import { readTuples, type Tuple } from '#ml/preferences/tuples';
 import { seededRandom } from '#ml/random';
+import { sharedData } from '../search/judgedSets';
 
 export const SETS = ['polis-bowling-green', 'polis-mixed', 'surveys-538'];
 const HELD_OUT_SHARE = 0.05;
 
-export function dataPath(file: string): string {
-  return packagePath('..', 'shared', 'data', file);
-}
-
 export async function readSet(name: string): Promise<Record<'train' | 'dev', Tuple[]>> {
   return {
-    train: await readTuples(dataPath(`preferences/${name}.train.jsonl.gz`)),
-    dev: await readTuples(dataPath(`preferences/${name}.dev.jsonl.gz`)),
+    train: await readTuples(sharedData(`preferences/${name}.train.jsonl.gz`)),
+    dev: await readTuples(sharedData(`preferences/${name}.dev.jsonl.gz`)),
   };
 }
 

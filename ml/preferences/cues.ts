@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
 import { DIMENSIONS, normalise, wordVectors } from '../wordVectors/index';
-import { addScaled, meanOf } from './matrix';
+import { addScaled, dotProduct, meanOf } from './matrix';
 
 const LEANING_SCALE = 0.2;
 const TOPIC_SCALE = 0.55;
@@ -24,6 +24,8 @@ export interface Lexicon {
 export interface Cues {
   indices: Int32Array;
   values: Float32Array;
+  /** Of unit length. */
+  topic: Float32Array;
 }
 
 export function cueWidth({ stems }: Lexicon): number {
@@ -46,20 +48,38 @@ export function lexiconOf(questions: readonly string[]): Lexicon {
 export function cuesOf(question: string, lexicon: Lexicon): Cues {
   const topic = topicOf(question, lexicon);
   addScaled(topic, lexicon.meanTopic, -1);
-  const stems = [...stemsOf(question)].filter((stem) => lexicon.stems.has(stem));
+  normalise(topic);
+  const numberOf = (stem: string): number => lexicon.stems.get(stem)![0];
+  const stems = [...stemsOf(question)]
+    .filter((stem) => lexicon.stems.has(stem))
+    .sort((a, b) => numberOf(a) - numberOf(b));
   const rarities = stems.map((stem) => rarityOf(stem, lexicon));
   const length = Math.hypot(...rarities, LEAST_WORD_LENGTH);
   return {
+    topic,
     indices: Int32Array.from([
       ...new Array(FIRST_WORD).keys(),
-      ...stems.map((stem) => FIRST_WORD + lexicon.stems.get(stem)![0]),
+      ...stems.map((stem) => FIRST_WORD + numberOf(stem)),
     ]),
     values: Float32Array.from([
       LEANING_SCALE,
-      ...normalise(topic).map((value) => TOPIC_SCALE * value),
+      ...topic.map((value) => TOPIC_SCALE * value),
       ...rarities.map((rarity) => (WORD_SCALE * rarity) / length),
     ]),
   };
+}
+
+/** Near 2 for the same question. The powers keep the many slight resemblances from drowning the few close ones. */
+export function likenessOf(a: Cues, b: Cues): number {
+  let words = 0;
+  for (let at = FIRST_WORD, other = FIRST_WORD; at < a.indices.length && other < b.indices.length;) {
+    const gap = a.indices[at]! - b.indices[other]!;
+    if (gap === 0) words += (a.values[at]! * b.values[other]!) / WORD_SCALE ** 2;
+    if (gap <= 0) at++;
+    if (gap >= 0) other++;
+  }
+  const topics = dotProduct(a.topic, b.topic);
+  return topics * topics * topics + 0.3 * words + 0.8 * words * words;
 }
 
 function wordsOf(question: string): Set<string> {

@@ -1,3 +1,4 @@
+import { analogyScores, surprisesOf, type Surprise } from './analogies';
 import { lookUp, NO_ROW, type Catalogue } from './catalogue';
 import { cuesOf, cueWidth, lexiconOf, type Lexicon } from './cues';
 import type { Factors } from './factors';
@@ -6,8 +7,8 @@ import { dotProduct } from './matrix';
 import type { History, Question } from './question';
 import { UserVector, type Placed } from './userVector';
 
-/** The factors and the networks each give a whole opinion, and all three parts are a little overconfident. */
-const SHARES = { factors: 0.45, networks: 0.42, text: 0.75 };
+/** The factors and the networks each give a whole opinion, and like the taste for text they are overconfident. */
+const SHARES = { factors: 0.5, networks: 0.38, text: 0.6, analogies: 1.05 };
 
 /** All that is learned from many people. Nothing in it belongs to one user. */
 export interface Weights {
@@ -20,6 +21,7 @@ export interface Weights {
 /** What a model makes of one history. */
 export interface Persona {
   vector: UserVector;
+  surprises: Surprise[];
   impressions: Impression[];
 }
 
@@ -52,24 +54,27 @@ export class PreferenceModel {
 
   personaOf(history: History): Persona {
     const picks = history.map(({ question, picked }) => ({ question: this.place(question), picked }));
+    const vector = new UserVector(picks, cueWidth(this.weights.lexicon));
     return {
-      vector: new UserVector(picks, cueWidth(this.weights.lexicon)),
+      vector,
+      surprises: surprisesOf(picks, vector),
       impressions: this.weights.networks.map((network) => readHistory(network, picks)),
     };
   }
 
-  score({ vector, impressions }: Persona, question: Question): Score[] {
+  score({ vector, surprises, impressions }: Persona, question: Question): Score[] {
     const placed = this.place(question);
     const opinions = this.weights.networks.map((network, index) =>
       networkScores(network, impressions[index]!, placed),
     );
+    const analogies = analogyScores(surprises, placed);
     return placed.priors.map((prior, choice) => ({
       prior,
       shared: opinions.reduce(
         (total, scores) => total + (SHARES.networks * scores[choice]!) / opinions.length,
         SHARES.factors * vector.factorScore(placed, choice),
       ),
-      own: SHARES.text * vector.textScore(placed, choice),
+      own: SHARES.text * vector.textScore(placed, choice) + SHARES.analogies * analogies[choice]!,
     }));
   }
 
@@ -92,6 +97,9 @@ export class PreferenceModel {
       ...listed,
       biases: vectors.map((vector) => vector[0]!),
       factors: unbiased,
+      sides: unbiased.map((vector, choice) =>
+        vector.map((value, at) => value - (factors.wordings[listed.wordings[choice]!]?.[at + 1] ?? 0)),
+      ),
       cues,
       reach: longest + (cues ? squared(cues.values) / 2 : 0),
     };

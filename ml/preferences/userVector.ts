@@ -12,6 +12,8 @@ export interface Placed extends Listed {
   biases: number[];
   /** Without the bias, and empty for a choice that is known by its text alone. */
   factors: Float32Array[];
+  /** The factors less those that the wording has in any question. */
+  sides: Float32Array[];
   cues?: Cues;
   /** The greatest squared length of a choice's vector, which bounds the curvature of the loss. */
   reach: number;
@@ -32,16 +34,19 @@ export class UserVector {
     const picks = history.map((pick) => ({ ...pick, duals: pick.question.rows.map(() => 0) }));
     for (let pass = 0; pass < PASSES; pass++) {
       for (const { question, picked, duals } of shuffled(picks, random)) {
-        const scores = question.priors.map(
-          (prior, choice) => prior + this.factorScore(question, choice) + this.textScore(question, choice),
-        );
-        toShortfalls(scores, picked).forEach((shortfall, choice) => {
+        toShortfalls(this.scores(question), picked).forEach((shortfall, choice) => {
           const change = (shortfall - duals[choice]!) / (1 + question.reach);
           duals[choice]! += change;
           this.add(question, choice, change);
         });
       }
     }
+  }
+
+  scores(question: Placed): number[] {
+    return question.priors.map(
+      (prior, choice) => prior + this.factorScore(question, choice) + this.textScore(question, choice),
+    );
   }
 
   factorScore({ biases, factors }: Placed, choice: number): number {

@@ -19,6 +19,8 @@ const OPEN_TO = {
     GET:/api/health GET:/api/v1/openapi.json GET:/api/v1/opensearch.xml GET:/api/v1/logo GET:/api/v1/overview
     GET:/api/v1/search GET:/api/v1/search.atom GET:/api/v1/suggestions GET:/api/v1/suggestions/opensearch
     GET:/api/v1/threads GET:/api/v1/threads/{threadId} GET:/api/v1/threads/{threadId}/explanation POST:/api/v1/votes POST:/api/v1/reports
+    /for-you /for-you/start /for-you/data GET:/api/v1/for-you GET:/api/v1/for-you/search GET:/api/v1/for-you/question
+    PUT:/api/v1/for-you/forums GET:/api/v1/for-you/data DELETE:/api/v1/for-you/data
     POST:/api/v1/session DELETE:/api/v1/session POST:/api/v1/sign-ups POST:/api/v1/password-resets`,
   reader: `
     /account GET:/api/v1/account PATCH:/api/v1/account PUT:/api/v1/account/password POST:/api/v1/account/deletion`,

@@ -1,5 +1,6 @@
 // Trains the shipped text encoder. Usage: npm run build:preference-encoder -- THREADS.jsonl.gz...
 import { writeFileSync } from 'node:fs';
+import type { Scalar } from '@tensorflow/tfjs-core';
 import type { Thread } from '#core/thread';
 import { readThreads } from '#core/threadFile';
 import { chunks, mean, sum } from '../../numbers';
@@ -113,9 +114,7 @@ let best = { loss: Infinity, epoch: 0, probe: [] as number[] };
 
 for (let epoch = 1; epoch <= EPOCHS && epoch - best.epoch <= PATIENCE; epoch++) {
   for (const batch of chunks(shuffled(training, random), BATCH_THREADS))
-    optimiser.minimize(
-      () => tf.addN(Object.values(losses(batch, WORD_DROPOUT))) as Tensor & { rankType: never },
-    );
+    optimiser.minimize(() => tf.addN(Object.values(losses(batch, WORD_DROPOUT))) as Scalar);
   const measured = heldOut.map((batch) =>
     tf.tidy(() => Object.values(losses(batch, 0)).map((loss) => loss.dataSync()[0]!)),
   );

@@ -4,6 +4,7 @@ import { defineRoute, type Route } from '../route';
 import { accountRoutes } from './account';
 import { adminRoutes } from './admin';
 import { forumRoutes } from './forums';
+import { forYouRoutes } from './forYou';
 import { learningRoutes } from './learning';
 import { moderationRoutes } from './moderation';
 import { searchRoutes } from './search';
@@ -29,6 +30,7 @@ export const ROUTES: readonly Route[] = [
   // One group a line.
   ...searchRoutes,
   ...threadRoutes,
+  ...forYouRoutes,
   ...accountRoutes,
   ...userRoutes,
   ...forumRoutes,

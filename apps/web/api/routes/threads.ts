@@ -40,7 +40,7 @@ export const threadRoutes = [
     path: '/api/v1/votes',
     role: 'visitor',
     summary: 'Say that a reply helped, or take that back',
-    input: postSchema.extend({ helped: z.boolean() }),
+    input: postSchema.extend({ helped: z.boolean(), isQuickAnswer: z.boolean().optional() }),
     remembersVisitor: true,
     handle: ({ services, viewer, input }) => services.votes.vote(viewer, input),
   }),

@@ -3,6 +3,7 @@ import { searchRequestSchema } from '#core/api/search';
 import { isUnburyError } from '#core/errors';
 import type { Viewer } from '#core/viewer';
 import type { Services } from '#services/index';
+import { ResultTabs } from '../../components/forYou/ResultTabs';
 import { Notice } from '../../components/parts';
 import { Filters } from '../../components/search/Filters';
 import { Results } from '../../components/search/Results';
@@ -27,6 +28,7 @@ export default definePage({
         <h1 className="visually-hidden">Search results</h1>
         <div className="with-aside results-page">
           <div>
+            {!response.isEmpty && <ResultTabs request={request} />}
             {notice && <Notice tone="warning">{notice}</Notice>}
             <Results request={request} response={response} />
           </div>

@@ -10,9 +10,13 @@ interface ResultsProps {
   response: SearchResponse;
   /** Only the first page, with the forums fixed. */
   isEmbedded?: boolean;
+  /** The page that the links lead to. */
+  path?: string;
+  /** Stands in for the plain list of results. */
+  children?: ReactNode;
 }
 
-export function Results({ request, response, isEmbedded }: ResultsProps): ReactNode {
+export function Results({ request, response, isEmbedded, path, children }: ResultsProps): ReactNode {
   const { results, unanswered, total, page, pageCount, didYouMean, notices } = response;
   return (
     <>
@@ -21,7 +25,7 @@ export function Results({ request, response, isEmbedded }: ResultsProps): ReactN
           {didYouMean && (
             <p className="did-you-mean">
               Did you mean{' '}
-              <a href={searchPath({ ...request, q: didYouMean, page: 1, limit: undefined })}>
+              <a href={searchPath({ ...request, q: didYouMean, page: 1, limit: undefined }, path)}>
                 {shorten(didYouMean, 160)}
               </a>
               ?
@@ -33,7 +37,7 @@ export function Results({ request, response, isEmbedded }: ResultsProps): ReactN
         </div>
       )}
       {results.length === 0 ? (
-        <NoResults request={request} response={response} isEmbedded={isEmbedded} />
+        <NoResults request={request} response={response} isEmbedded={isEmbedded} path={path} />
       ) : (
         <>
           <div className="row spread result-count">
@@ -42,18 +46,18 @@ export function Results({ request, response, isEmbedded }: ResultsProps): ReactN
               {countOf(total, 'answered thread')}
               {page > 1 && `, page ${page}`}
             </p>
-            {!isEmbedded && total > 1 && <Sorting request={request} />}
+            {!isEmbedded && total > 1 && <Sorting request={request} path={path} />}
           </div>
           {response.isWeak && (
             <Notice tone="warning">
               <strong>These matches are weak.</strong> No thread covers much of your search.
             </Notice>
           )}
-          <ResultList results={results} />
+          {children ?? <ResultList results={results} />}
         </>
       )}
       {!isEmbedded && (
-        <Pager page={page} pageCount={pageCount} hrefOf={(page) => searchPath({ ...request, page })} />
+        <Pager page={page} pageCount={pageCount} hrefOf={(page) => searchPath({ ...request, page }, path)} />
       )}
       {unanswered.length > 0 && (
         <section className="unanswered-group" aria-labelledby="unanswered">
@@ -72,16 +76,20 @@ export function Results({ request, response, isEmbedded }: ResultsProps): ReactN
   );
 }
 
-function Sorting({ request }: { request: SearchRequest }): ReactNode {
+function Sorting({ request, path }: Pick<ResultsProps, 'request' | 'path'>): ReactNode {
   const isByDate = request.sort === 'newest';
   const tabs = [
-    { label: 'Best match', href: searchPath({ ...request, sort: undefined, page: 1 }), isCurrent: !isByDate },
-    { label: 'Newest', href: searchPath({ ...request, sort: 'newest', page: 1 }), isCurrent: isByDate },
+    {
+      label: 'Best match',
+      href: searchPath({ ...request, sort: undefined, page: 1 }, path),
+      isCurrent: !isByDate,
+    },
+    { label: 'Newest', href: searchPath({ ...request, sort: 'newest', page: 1 }, path), isCurrent: isByDate },
   ];
   return <Tabs label="Order of the results" tabs={tabs} isSwitch />;
 }
 
-function NoResults({ request, response, isEmbedded }: ResultsProps): ReactNode {
+function NoResults({ request, response, isEmbedded, path }: ResultsProps): ReactNode {
   const { q, forum, within, solved } = request;
   if (response.isEmpty) {
     return (
@@ -95,7 +103,7 @@ function NoResults({ request, response, isEmbedded }: ResultsProps): ReactNode {
   if (response.total > 0) {
     return (
       <Empty heading="The results end before this page">
-        <a href={searchPath({ ...request, page: 1 })}>Go to the first page</a>
+        <a href={searchPath({ ...request, page: 1 }, path)}>Go to the first page</a>
       </Empty>
     );
   }
@@ -104,7 +112,7 @@ function NoResults({ request, response, isEmbedded }: ResultsProps): ReactNode {
       <p>
         {!isEmbedded && (forum.length > 0 || within || solved) ? (
           <>
-            The filters may be hiding some. <a href={searchPath({ q })}>Search without filters</a>
+            The filters may be hiding some. <a href={searchPath({ q }, path)}>Search without filters</a>
           </>
         ) : (
           'Try other words, or only the part of the error message that is the same for everyone.'

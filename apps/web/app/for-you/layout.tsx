@@ -1,0 +1,6 @@
+import '../../styles/forYou.css';
+import type { ReactNode } from 'react';
+
+export default function ForYouLayout({ children }: { children: ReactNode }): ReactNode {
+  return children;
+}

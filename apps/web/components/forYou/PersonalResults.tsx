@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import { QUICK_QUESTIONS, type Feed } from '#core/api/forYou';
+import { countOf } from '../../text/format';
+import { Icon } from '../Icon';
+import { Notice } from '../parts';
+import { ResultCard } from '../search/ResultCard';
+import { StanceSwitch } from './ForumStances';
+
+const STANCE_NOTES = { raise: 'Forum raised', lower: 'Forum lowered', normal: 'Adjust forum', block: '' };
+
+export function PersonalResults({ results, picks }: Feed): ReactNode {
+  return (
+    <div className="results">
+      {results.map((result) => (
+        <ResultCard key={result.threadId} result={result}>
+          <footer className="why-shown">
+            <div>
+              {picks > 0 && (
+                <p className={result.isPersonal ? 'reason personal' : 'reason'}>
+                  {result.isPersonal && <Icon name="thumb" />}
+                  {result.reason}
+                </p>
+              )}
+              {result.source && <p dir="auto">{result.source}</p>}
+            </div>
+            <details>
+              <summary>{STANCE_NOTES[result.stance]}</summary>
+              <StanceSwitch name={result.forum} stance={result.stance} />
+            </details>
+          </footer>
+        </ResultCard>
+      ))}
+    </div>
+  );
+}
+
+/** What the page goes by, or that it has too little. */
+export function Basis({ picks, forums }: Feed): ReactNode {
+  const blocked = forums.filter(({ stance }) => stance === 'block').length;
+  const leftOut = blocked > 0 && ` Results from ${countOf(blocked, 'blocked forum')} are left out.`;
+  if (picks > 0) {
+    return (
+      <p className="hint basis">
+        Answers are chosen from {countOf(picks, 'vote')} of yours.{leftOut}{' '}
+        <a href="/for-you/data">See or erase your data</a>
+      </p>
+    );
+  }
+  return (
+    <Notice>
+      <div className="too-little">
+        <p>
+          <strong>Too little to go on yet,</strong> so each thread shows its usual answer. Press “This helped”
+          in a thread with several answers, or show what you like now.{leftOut}
+        </p>
+        <a className="button primary" href="/for-you/start">
+          Answer {QUICK_QUESTIONS} quick questions
+        </a>
+      </div>
+    </Notice>
+  );
+}
