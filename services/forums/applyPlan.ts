@@ -60,11 +60,10 @@ export function applyPlan(
   if (!profile) throw new Error('A new forum must be probed.');
   const addressing = (of: Profile): unknown => [of.engine, of.root, of.patterns, of.isRendered];
   const isRemapped = before !== undefined && !isSame(addressing(before.profile), addressing(profile));
-  const starts =
-    probed && guide ? startsAfter(before?.starts ?? [], probed.probe.start, guide) : (before?.starts ?? []);
+  const starts = probed && guide ? startsAfter(before, probed.probe.start, guide) : (before?.starts ?? []);
   savePlan(store, forumId, { settings, credential, profile, starts });
 
-  if (isRemapped && guide) remap(store, forumId, guide);
+  if (isRemapped && guide) remap(store, before, guide);
   const wasLeftOut = before?.settings.leftOutBoards ?? [];
   const showsMore =
     before &&
@@ -100,29 +99,35 @@ function profileAfter(before: Crawl | undefined, { profile, start }: Probe): Pro
   return isPart && old.patterns?.threads.length && before?.heldThreads ? old : profile;
 }
 
-function rebased(url: string, { root }: Profile): string {
-  return new URL(root).origin + url.slice(new URL(url).origin.length);
+/** Where an address lies now that its forum has another origin or folder. */
+function rebased(url: string, oldRoot: string, root: string): string {
+  const sameFolder = new URL(root).origin + url.slice(new URL(url).origin.length);
+  return sameFolder.startsWith(root) || !url.startsWith(oldRoot)
+    ? sameFolder
+    : root + url.slice(oldRoot.length);
 }
 
-function startsAfter(before: readonly Start[], added: Start, guide: Guide): Start[] {
+function startsAfter(before: Crawl | undefined, added: Start, guide: Guide): Start[] {
+  const moved = (url: string): string =>
+    rebased(url, before?.profile.root ?? guide.profile.root, guide.profile.root);
   return [
-    ...before.filter(
+    ...(before?.starts ?? []).filter(
       ({ given, kind, key }) => given !== added.given && (kind !== added.kind || key !== added.key),
     ),
     added,
   ].map((start) => {
-    const url = rebased(start.url, guide.profile);
+    const url = moved(start.url);
     const address = start.kind === 'forum' ? undefined : guide.classify(url);
     const isKnown = address?.kind === start.kind && 'key' in address;
-    return { ...start, url, request: rebased(start.request, guide.profile), ...(isKnown && address) };
+    return { ...start, url, request: moved(start.request), ...(isKnown && address) };
   });
 }
 
 /** Another engine or address names threads differently. They keep their records, and are all read again. */
-function remap(store: Store, forumId: number, guide: Guide): void {
+function remap(store: Store, { forumId, profile }: Crawl, guide: Guide): void {
   clearFrontier(store, forumId);
   for (const thread of threadsOfForum(store, forumId)) {
-    const url = rebased(thread.url, guide.profile);
+    const url = rebased(thread.url, profile.root, guide.profile.root);
     const address = guide.classify(url);
     const place = address.kind === 'thread' ? address : { key: thread.key, url, request: url };
     rekeyThread(store, thread.id, place.key);

@@ -262,6 +262,7 @@ describe('a recrawl', () => {
     expect(await crawler.crawl(site.origin)).toMatchObject({
       state: 'failed',
       sentence: expect.stringContaining('the connection was refused'),
+      actions: ['resume', 'retry'],
     });
     expect(textsOf(crawler.threads())).toEqual(forum.texts());
   });

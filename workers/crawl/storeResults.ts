@@ -121,7 +121,7 @@ function storeResult(
     const retryAt = Math.ceil(now + Math.max(LEAST_BACKOFF_MS, batch.delayMs) * 4 ** attempts);
     updateEntry(store, entry.id, {
       version,
-      ...(isRetried ? { attempts, retryAt } : { attempts: 0 }),
+      ...(isRetried ? { attempts, retryAt, outcome, detail: result.detail ?? null } : { attempts: 0 }),
       ...(thread && { cursor: JSON.stringify(thread.cursor) }),
     });
     return result;
