@@ -6,7 +6,7 @@ import type { Scope } from './scope';
 /** How many of the engine's candidates are ranked. */
 const CANDIDATES = 200;
 /** Engines know no word order and no exclusions, so for those many more candidates are checked. */
-const CANDIDATES_TO_SIFT = 2000;
+const SIFTED = { phrase: 2000, exclusion: 800 };
 
 export interface Matches {
   /** Best first. */
@@ -28,11 +28,11 @@ export async function findMatches(
   { narrowings = [], limit = CANDIDATES }: FindOptions = {},
 ): Promise<Matches> {
   if (query.isImpossible) return { matches: [], isComplete: true };
-  const needsSifting = query.exclusions.length > 0 || query.phrases.some((phrase) => phrase.length > 1);
+  const hasPhrase = query.phrases.some((phrase) => phrase.length > 1);
   const request = {
     terms: query.terms,
     required: [...new Set([...query.phrases.flat(), ...query.labels])],
-    limit: needsSifting ? CANDIDATES_TO_SIFT : limit,
+    limit: hasPhrase ? SIFTED.phrase : query.exclusions.length > 0 ? SIFTED.exclusion : limit,
   };
   const { threadIds, isComplete } = await scope.index.candidates({ ...request, filter });
   const more = await Promise.all(

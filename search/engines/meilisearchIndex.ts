@@ -15,8 +15,10 @@ export const MARKER_ID = 0;
 const MOST_HITS = 5000;
 /** Meilisearch reads no more of a query than this. */
 const MOST_WORDS = 10;
-/** It silently drops what an attribute holds beyond 65,535 words. */
-const MOST_POSITIONS = 60_000;
+/** A full stop between terms keeps Meilisearch from indexing each pair of neighbours, which is most of its work. */
+const SEPARATOR = '. ';
+/** It silently drops what an attribute holds beyond 65,535 positions, and a full stop takes 8. */
+const TERMS_PER_ATTRIBUTE = 7000;
 const PAIRED_TERMS = 5;
 const SINGLE_TERMS = 10;
 
@@ -34,12 +36,14 @@ export const INDEX_SETTINGS: IndexSettings = {
 export function toMeilisearchDocument(document: Document): Record<string, unknown> {
   const { threadId, forumId, isPrivate, isSolved, askedAt } = document;
   const terms = termsByTier(document);
-  const text = (ids: number[]): string => ids.map(wordOf).join(' ');
-  const tiers = terms.map((ids, tier) => [TIERS[tier]!.name, text(ids.slice(0, MOST_POSITIONS))] as const);
-  const rest = terms.flatMap((ids) => ids.slice(MOST_POSITIONS));
+  const text = (ids: number[]): string => ids.map(wordOf).join(SEPARATOR);
+  const tiers = terms.map(
+    (ids, tier) => [TIERS[tier]!.name, text(ids.slice(0, TERMS_PER_ATTRIBUTE))] as const,
+  );
+  const rest = terms.flatMap((ids) => ids.slice(TERMS_PER_ATTRIBUTE));
   const overflow: Record<number, string> = {};
-  for (let at = 0; at < rest.length; at += MOST_POSITIONS)
-    overflow[at] = text(rest.slice(at, at + MOST_POSITIONS));
+  for (let at = 0; at < rest.length; at += TERMS_PER_ATTRIBUTE)
+    overflow[at] = text(rest.slice(at, at + TERMS_PER_ATTRIBUTE));
   return {
     id: threadId,
     forumId,

@@ -21,7 +21,7 @@ import {
   type MirrorState,
 } from './mirrorState';
 
-const BATCH_THREADS = 2000;
+const BATCH_THREADS = 5000;
 const REQUEST_TIMEOUT_MS = 30_000;
 const TASK_TIMEOUT_MS = 600_000;
 const TASK_POLL_MS = 25;
