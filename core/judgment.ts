@@ -1,7 +1,7 @@
 import type { Kind, Post } from './thread';
 
 /** The best fix of a thread is pinned from this solution probability up. */
-export const PIN_THRESHOLD = 0.1;
+export const PIN_THRESHOLD = 0.03;
 /** From here up the model's guess is shown as a "likely fix". */
 export const LIKELY_FIX_THRESHOLD = 0.5;
 
