@@ -1,6 +1,15 @@
 /** The data folder of a million posts. It takes minutes to make, so it is kept in `.tools` until the code outdates it. */
 import { createHash } from 'node:crypto';
-import { constants, cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  constants,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '#core/paths';
 import type { Prediction, Thread } from '#core/thread';
@@ -41,12 +50,13 @@ export async function cached(
   key: unknown,
   make: (folder: string) => Promise<void>,
 ): Promise<string> {
-  const parent = packagePath('.tools/bench', name);
+  const path = packagePath('.tools/bench', name);
+  mkdirSync(path, { recursive: true });
+  const parent = realpathSync(path);
   const folder = join(parent, createHash('sha256').update(JSON.stringify(key)).digest('hex').slice(0, 12));
   const mark = join(folder, 'complete');
   if (existsSync(mark)) return folder;
   note(`Making ${folder}, which later runs use again`);
-  mkdirSync(parent, { recursive: true });
   for (const other of readdirSync(parent)) rmSync(join(parent, other), { recursive: true });
   mkdirSync(folder);
   await make(folder);
@@ -76,15 +86,17 @@ export async function copyOfLargeFolder(options: Options): Promise<string> {
   return copy;
 }
 
-/** Starts the folder's own Meilisearch, fills it if it is new, and returns the settings that name it. */
-export async function largeMeilisearch(options: Options): Promise<Record<string, string>> {
+/** Starts the folder's own Meilisearch and fills it if it is new. The index goes by the folder's path, so no copy can use it. */
+export async function largeMeilisearch(
+  options: Options,
+): Promise<{ data: string; env: Record<string, string> }> {
   const folder = await largeFolder(options);
   mkdirSync(join(folder, 'meilisearch'), { recursive: true });
   const { url, key } = forRow(await startMeilisearchIn(join(folder, 'meilisearch')));
-  const env = { MEILI_URL: url, MEILI_KEY: key };
-  const { seconds } = await measure(COMMAND, ['import', '-', '--data', join(folder, 'data')], { env });
+  const [data, env] = [join(folder, 'data'), { MEILI_URL: url, MEILI_KEY: key }];
+  const { seconds } = await measure(COMMAND, ['import', '-', '--data', data], { env });
   note(`Meilisearch is filled after ${seconds.toFixed(0)} s`);
-  return env;
+  return { data, env };
 }
 
 /** Each run of replies recurs under many questions. The model labels it under the first, which saves most of the time. */

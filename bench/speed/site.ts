@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { request } from 'undici';
 import type { StartOptions } from '../../test/support/programs';
 import { COMMAND, measure, startMeasured, type Started } from './processes';
@@ -12,9 +13,9 @@ export interface Site {
   time(path: string): Promise<number>;
 }
 
-/** `unbury serve` on a data folder that has no accounts yet. */
+/** `unbury serve`, with a new admin. */
 export async function startSite(data: string, options?: StartOptions): Promise<Site> {
-  const admin = ['admin@example.org', '--role', 'admin', '--data', data];
+  const admin = [`${randomUUID()}@example.org`, '--role', 'admin', '--data', data];
   await measure(COMMAND, ['users', 'add', ...admin]);
   const key = (await measure(COMMAND, ['users', 'key', ...admin])).stdout.trim();
   const server = startMeasured(COMMAND, ['serve', '--port', '0', '--data', data], options);

@@ -1,3 +1,4 @@
+import type { Status } from '#core/api/health';
 import type { SearchResponse } from '#core/api/search';
 import { FORMS, mean, ndcg } from '../../search/judgedSets';
 import { openFtsPeer } from '../ftsPeer';
@@ -15,11 +16,12 @@ const PLAN = {
 /** Search through the HTTP API, one request at a time, against a bare FTS5 query in this process. */
 export async function* search(options: Options): AsyncGenerator<Finding> {
   const peer = await openFtsPeer(options);
-  const env = await largeMeilisearch(options);
+  const { data, env } = await largeMeilisearch(options);
   const sites = {
     SQLite: await startSite(await copyOfLargeFolder(options)),
-    Meilisearch: await startSite(await copyOfLargeFolder(options), { env }),
+    Meilisearch: await startSite(data, { env }),
   };
+  await requireFilled(sites.Meilisearch);
   const engines = ['SQLite', 'Meilisearch'] as const;
   const judged = await judgedQueries();
   const ndcgOf = (rankings: string[][]): number =>
@@ -68,8 +70,15 @@ export async function* search(options: Options): AsyncGenerator<Finding> {
 /** Only makes what the other rows keep between runs. */
 export async function* prepare(options: Options): AsyncGenerator<Finding> {
   yield { what: 'data folder', ours: await largeFolder(options) };
-  await largeMeilisearch(options);
   await openFtsPeer(options);
+  await largeMeilisearch(options);
+}
+
+/** The built-in index stands in for a Meilisearch that is not ready, and would be timed in its place. */
+async function requireFilled(site: Site): Promise<void> {
+  const { index } = JSON.parse(await site.administer('/api/v1/status')) as Status;
+  if (index.engine !== 'meilisearch' || index.pending > 0 || index.problem)
+    throw new Error(`Meilisearch is not ready: ${JSON.stringify(index)}`);
 }
 
 async function ranking(site: Site, query: string): Promise<string[]> {
