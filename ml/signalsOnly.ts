@@ -11,7 +11,7 @@ import { targetOf } from './training/targets';
 function featuresOf(passage: Passage, index: number): Features {
   const signals = signalsOf(passage, index);
   const asker = Number(isByAsker(passage, passage[index]));
-  return { measures: [...signals, ...signals.map((signal) => signal * asker)], hashes: [] };
+  return { measures: [...signals, ...signals.map((signal) => signal * asker)], hashes: new Int32Array() };
 }
 
 /** A model that reads no words, and so works in any language. */

@@ -5,7 +5,7 @@ import { shuffled, type Random } from '../random';
 /** A few measured values, and many things that are merely present, each known by a hash. */
 export interface Features {
   measures: number[];
-  hashes: number[];
+  hashes: Int32Array;
 }
 
 export const bytesSchema = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
@@ -42,7 +42,7 @@ const MEASURE_RATE = 0.05;
 const FIRST_SQUARES = 0.02;
 
 /** A long text would otherwise outshout a short one. */
-const hashValue = (hashes: number[]): number => 1 / Math.sqrt(hashes.length + 10);
+const hashValue = (hashes: Int32Array): number => 1 / Math.sqrt(hashes.length + 10);
 
 export function linearScores(model: LinearModel, features: Features): number[] {
   const { buffer, byteOffset, length } = model.hashWeights;
@@ -67,11 +67,14 @@ function scoresOf(
     for (let output = 0; output < outputs; output++)
       scores[output]! += value * measureWeights[(measure + 1) * outputs + output]!;
   });
-  const buckets = hashWeights.length / outputs;
-  const value = scale * hashValue(hashes);
-  for (const hash of hashes) {
-    const row = ((hash >>> 1) % buckets) * outputs;
-    for (let output = 0; output < outputs; output++) scores[output]! += value * hashWeights[row + output]!;
+  const buckets = (hashWeights.length / outputs) | 0;
+  const rows = new Int32Array(hashes.length);
+  for (let at = 0; at < rows.length; at++) rows[at] = ((hashes[at]! >>> 1) % buckets) * outputs;
+  // An output at a time, so that the reads, which mostly miss the cache, do not wait for one another.
+  for (let output = 0; output < outputs; output++) {
+    let total = 0;
+    for (const row of rows) total += hashWeights[row + output]!;
+    scores[output]! += scale * hashValue(hashes) * total;
   }
   return scores;
 }

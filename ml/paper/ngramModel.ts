@@ -1,5 +1,5 @@
 import { fitLinear, linearScores, type Features, type LinearOptions } from '../linear/linearModel';
-import { ngramHashes } from '../linear/ngrams';
+import { ngramHashes, type Ngrams } from '../linear/ngrams';
 import type { ScorerData } from '../modelFormat';
 import { sigmoid } from '../numbers';
 import { isByAsker, type Passage } from '../passage';
@@ -20,10 +20,12 @@ const SLOPES = {
 
 /** The words' n-grams, whether the asker wrote the reply, its position, and whether another reply quotes it. */
 function featuresOf(passage: Passage, readsQuestion: boolean): Features[] {
-  const ngrams = (text: string, salt: number): number[] => [
-    ...new Set(ngramHashes(plainWords(text).map(hashText), LONGEST_NGRAM, salt)),
+  const ngrams = (text: string, salt: number): Ngrams => [
+    plainWords(text).map(hashText),
+    LONGEST_NGRAM,
+    salt,
   ];
-  const question = readsQuestion ? ngrams(passage[0]!.text, 1) : [];
+  const question = readsQuestion ? [ngrams(passage[0]!.text, 1)] : [];
   return passage.map((post) => ({
     measures: [
       isByAsker(passage, post),
@@ -31,7 +33,7 @@ function featuresOf(passage: Passage, readsQuestion: boolean): Features[] {
       Math.log1p(Math.min(post.position, 20)),
       post.wasQuoted,
     ].map(Number),
-    hashes: post.isJudged ? [...ngrams(post.text, 0), ...question] : [],
+    hashes: ngramHashes(post.isJudged ? [ngrams(post.text, 0), ...question] : []),
   }));
 }
 

@@ -16,15 +16,16 @@ export function phraseFeatures(passage: Passage, posts: EncodedPost[], index: nu
   // The same words mean one thing from the asker and another from a helper.
   const role = (at: number): number => Number(isByAsker(passage, passage[at]));
   const response = role(index) ? [] : wordsAt(RELATIONS.askersNext(passage, index));
-  const hashes = ngramHashes(words, 3, 0).concat(
-    ngramHashes(words, 2, 1 + role(index)),
-    ngramHashes(words.slice(0, EDGE_WORDS), 3, 3),
-    ngramHashes(words.slice(-EDGE_WORDS), 3, 4),
-    ngramHashes(wordsAt(index + 1).slice(0, NEXT_WORDS), 2, 5 + role(index + 1)),
-    ngramHashes(response.slice(0, RESPONSE_WORDS), 2, 7),
-    ngramHashes(wordsAt(index - 1).slice(-PREVIOUS_WORDS), 1, 8 + role(index - 1)),
-  );
-  return { measures: features, hashes: [...new Set(hashes)] };
+  const hashes = ngramHashes([
+    [words, 3, 0],
+    [words, 2, 1 + role(index)],
+    [words.slice(0, EDGE_WORDS), 3, 3],
+    [words.slice(-EDGE_WORDS), 3, 4],
+    [wordsAt(index + 1).slice(0, NEXT_WORDS), 2, 5 + role(index + 1)],
+    [response.slice(0, RESPONSE_WORDS), 2, 7],
+    [wordsAt(index - 1).slice(-PREVIOUS_WORDS), 1, 8 + role(index - 1)],
+  ]);
+  return { measures: features, hashes };
 }
 
 /** The LSTM's logits for each post of a passage, blended with the phrase model's. */
