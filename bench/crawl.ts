@@ -1,4 +1,4 @@
-/** Crawls the four recorded sites with and without the engine files, then times fetching, reading and storing. */
+/** Crawls the four recorded sites with and without the engine files, and counts the requests. */
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -18,7 +18,6 @@ import { ThreadRunner } from '#workers/runners/threadRunner';
 import { Scheduler } from '#workers/scheduler';
 
 const SITES = process.argv.length > 2 ? process.argv.slice(2) : ['phpbb', 'mybb', 'nodebb', 'bbpress'];
-const TIMED_CRAWLS = 40;
 
 const sitesPath = (name: string): string => packagePath('..', 'shared', 'data', 'sites', name);
 const data = mkdtempSync(join(tmpdir(), 'unbury-bench-'));
@@ -33,15 +32,10 @@ const pipeline = {
 };
 const forums = createForumsService({ settings, store, log, pipeline });
 
-async function crawl(
-  url: string,
-  engine: string | null,
-): Promise<{ forumId: number; pages: number; seconds: number }> {
-  const before = process.cpuUsage();
+async function crawl(url: string, engine: string | null): Promise<number> {
   const { forumId } = await forums.add(OPERATOR, { url, engine, delaySeconds: 0 });
   while (findCrawl(store, forumId)?.state === 'crawling') await sleep(25);
-  const { user, system } = process.cpuUsage(before);
-  return { forumId, pages: findCrawl(store, forumId)?.pages ?? 0, seconds: (user + system) / 1e6 };
+  return forumId;
 }
 
 function score(site: string): Record<string, number> {
@@ -64,7 +58,7 @@ async function measure(site: string, origin: string, engine: string | null): Pro
   const requests = async (): Promise<number> =>
     ((await (await fetch(`${origin}/__stats`)).json()) as { requests: number }).requests;
   const before = await requests();
-  const { forumId } = await crawl(origin, engine);
+  const forumId = await crawl(origin, engine);
   const first = (await requests()) - before;
   const {
     threads,
@@ -80,13 +74,6 @@ async function measure(site: string, origin: string, engine: string | null): Pro
   const recrawl = (await requests()) - before - first;
   await forums.remove(OPERATOR, forumId);
 
-  let [pages, seconds] = [0, 0];
-  for (let round = 0; round < TIMED_CRAWLS; round++) {
-    const timed = await crawl(origin, engine);
-    pages += timed.pages;
-    seconds += timed.seconds;
-    await forums.remove(OPERATOR, timed.forumId);
-  }
   return {
     site,
     engine: engine ?? 'detected',
@@ -97,7 +84,6 @@ async function measure(site: string, origin: string, engine: string | null): Pro
     polluted: (faults.pollutedByQuote ?? 0) + (faults.pollutedBySignature ?? 0),
     requests: `${first} (least ${minimumRequests})`,
     recrawl,
-    'pages/CPU-s': Math.round(pages / seconds),
   };
 }
 

@@ -1,9 +1,10 @@
 import type { KeptPage, Validators } from '#core/crawl';
 import type { Reply } from '../fetch/exchange';
 import type { Fetcher, GetOptions } from '../fetch/fetcher';
+import { MOST_TAGS } from '../fetch/limits';
 import { Refusal } from '../fetch/refusal';
 import { excuseOf, isChallenge } from '../fetch/signs';
-import { parsePage, withoutSession, type Page } from '../read';
+import { parsePage, withoutSession, type Fetched, type Page } from '../read';
 
 export interface Loaded {
   page: Page;
@@ -63,7 +64,7 @@ export class Loader {
     const contentType = reply.header('content-type') ?? '';
     if (!READABLE_TYPE.test(contentType)) throw new Refusal('not-a-page');
 
-    let page = parsePage({ url: withoutSession(reply.url), body: reply.body, contentType });
+    let page = parseWithinCap({ url: withoutSession(reply.url), body: reply.body, contentType });
     if (isChallenge(page)) throw new Refusal('challenge');
     const isRendered = this.isRendering && page.json === undefined;
     if (isRendered) page = await this.#render(page);
@@ -83,8 +84,16 @@ export class Loader {
 
   async #render(page: Page): Promise<Page> {
     const { render } = await import('../render/render');
-    return parsePage({ url: page.url, body: await render(page, this.fetcher) });
+    return parseWithinCap({ url: page.url, body: await render(page, this.fetcher) });
   }
+}
+
+/** A tree takes a hundred times the memory of its tags, so the cap on bytes alone would let one page fill the heap. */
+function parseWithinCap(fetched: Fetched): Page {
+  const { body } = fetched;
+  for (let at = 0, tags = 0; body.length > MOST_TAGS && (at = body.indexOf('<', at) + 1) > 0;)
+    if (++tags > MOST_TAGS) throw new Refusal('too-large', `over ${MOST_TAGS} tags`);
+  return parsePage(fetched);
 }
 
 function fromKept({ url, source, fetchedAt, validators, robotsTag }: KeptPage): Loaded {
@@ -115,7 +124,11 @@ export function checkStatus(reply: Reply): void {
   if (status === 404 || status === 410) throw new Refusal('not-found', detail);
   if (status === 401) throw new Refusal('needs-login', detail);
   if (status === 429) throw new Refusal('rate-limited', detail);
-  const page = parsePage({ url: reply.url, body: reply.body, contentType: reply.header('content-type') });
+  const page = parseWithinCap({
+    url: reply.url,
+    body: reply.body,
+    contentType: reply.header('content-type'),
+  });
   if (isChallenge(page) && !/access denied/i.test(page.source)) throw new Refusal('challenge');
   if (status >= 500 || status === 408) throw new Refusal('server-error', detail);
   throw new Refusal(excuseOf(page)?.outcome ?? 'blocked', detail);

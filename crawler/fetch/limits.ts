@@ -21,3 +21,6 @@ export const LIMITS: Limits = {
 
 /** The sitemap protocol's own limit. */
 export const SITEMAP_BYTES = 50 * 2 ** 20;
+
+/** Opening and closing ones together. */
+export const MOST_TAGS = 200_000;

@@ -145,6 +145,7 @@ describe('the caps', () => {
     ],
     ['a body without end', endless, 'too-large'],
     ['100,000 nested elements', () => '<div>'.repeat(100_000), 'too-large'],
+    ['a million elements', () => '<br>'.repeat(1_000_000), 'too-large'],
     ['a redirect loop', () => redirect('/page'), 'too-many-redirects'],
     [
       'an honest compressed page',
