@@ -1,8 +1,12 @@
+import { LRUCache } from 'lru-cache';
 import { stemmer } from 'stemmer';
 import stopword from 'stopword';
 import type { Passage } from '../passage';
 
 const STOP_WORDS = new Set(stopword.eng);
+
+/** Stemming is most of these models' time, and a few words make up most text. */
+const stemCache = new LRUCache<string, string>({ max: 50_000, memoMethod: (word) => stemmer(word) });
 
 /** Lower case, ASCII only, without punctuation. */
 export function plainWords(text: string): string[] {
@@ -18,7 +22,7 @@ export function plainWords(text: string): string[] {
 export function stems(text: string): string[] {
   return plainWords(text)
     .filter((word) => !STOP_WORDS.has(word))
-    .map(stemmer);
+    .map((word) => stemCache.memo(word));
 }
 
 /** The first is what an empty response is read as. */

@@ -3,7 +3,6 @@ import * as tf from '@tensorflow/tfjs-core';
 import { adapterInputs } from '../adapter';
 import { sigmoid } from '../numbers';
 import type { Scores } from '../scores';
-import { X } from '../x';
 
 export interface Example {
   scores: Scores;
@@ -12,12 +11,12 @@ export interface Example {
 }
 
 /** How hard the weights are held to zero, which is the model as it was. */
-const PRIOR = X('prior', 30);
+const PRIOR = 10;
 /**
  * Moderators see the model's doubts and mistakes, not a fair sample. So the replies that they left alone count
  * too, a little, as votes for what the model said.
  */
-const UNJUDGED_WEIGHT = X('anchor', 0.1);
+const UNJUDGED_WEIGHT = 0.3;
 const UNJUDGED_A_VERDICT = 5;
 const STEPS = 80;
 const MOMENTUM = 0.85;
