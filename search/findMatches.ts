@@ -43,5 +43,5 @@ export async function findMatches(
   const documents = scope
     .documents([...new Set([...threadIds, ...more.flatMap((candidates) => candidates.threadIds)])])
     .filter((document) => passes(document, filter));
-  return { matches: rank(documents, query, scope.totals), isComplete };
+  return { matches: rank(documents, query, scope), isComplete };
 }

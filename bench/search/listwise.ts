@@ -10,6 +10,8 @@ const STEPS = 150;
 const RATE = 3;
 const MOMENTUM = 0.9;
 const DECAY = 0.0005;
+/** Draws the weights towards each other, so that one which the lists say little about stays moderate. */
+const EVENNESS = 0.005;
 
 /**
  * The weights, none negative, under which a softmax over each list best matches its gains.
@@ -21,7 +23,8 @@ export function fitWeights(lists: readonly List[]): number[] {
   const weights = useful[0]!.items[0]!.map(() => 1);
   const velocity = weights.map(() => 0);
   for (let step = 0; step < STEPS; step++) {
-    const slope = weights.map((weight) => -DECAY * weight);
+    const usual = weights.reduce((sum, weight) => sum + weight) / weights.length;
+    const slope = weights.map((weight) => -DECAY * weight - EVENNESS * (weight - usual));
     for (const { items, gains, share } of useful) {
       const odds = items.map((item) => Math.exp(scoreOf(item, weights)));
       const [allOdds, allGains] = [odds, gains].map((values) =>

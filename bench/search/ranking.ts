@@ -145,11 +145,6 @@ const replyFits = byFold(cases, fitReplies);
 const crossValidate = (some: Case[]): Record<string, number> =>
   evaluate(some, byFold(some, fitWeights), replyFits);
 const rows = {
-  'shipped weights': evaluate(
-    cases,
-    () => Object.values(WEIGHTS) as number[],
-    () => Object.values(REPLY_WEIGHTS) as number[],
-  ),
   'cross-validated': crossValidate(cases),
   'BM25 alone': evaluate(cases, () => SIGNALS.map((name) => Number(name === 'words')), replyFits),
   ...Object.fromEntries(

@@ -19,8 +19,10 @@ const MOST_WORDS = 10;
 const SEPARATOR = '. ';
 /** It silently drops what an attribute holds beyond 65,535 positions, and a full stop takes 8. */
 const TERMS_PER_ATTRIBUTE = 7000;
-const PAIRED_TERMS = 5;
+const PAIRED_TERMS = 7;
 const SINGLE_TERMS = 10;
+/** Its lists overlap, and it orders them less well than the built-in index does. */
+const HITS_PER_CANDIDATE = 2.5;
 
 /** Only what versions 1.5 and later all have. */
 export const INDEX_SETTINGS: IndexSettings = {
@@ -102,12 +104,14 @@ function probesOf(terms: readonly WeightedTerm[], limit: number): Probe[] {
     return singles.map(({ id }) => ({ ids: [id], hits: limit }));
   const ids = terms.slice(0, PAIRED_TERMS).map(({ id }) => id);
   const groups = [
-    ...(ids.length > 2 ? [ids] : []),
-    ...(ids.length > 3 ? [ids.slice(0, 3)] : []),
+    ...ids.slice(2).map((_, index) => ids.slice(0, 3 + index)),
     ...ids.flatMap((first, index) => ids.slice(index + 1).map((second) => [first, second])),
     ...singles.map(({ id }) => [id]),
   ];
-  return groups.map((group) => ({ ids: group, hits: Math.ceil((1.5 * limit) / groups.length) }));
+  return groups.map((group) => ({
+    ids: group,
+    hits: Math.ceil((HITS_PER_CANDIDATE * limit) / groups.length),
+  }));
 }
 
 function conditionsOf({ seesPrivate, forumIds, isSolved, after, before }: Filter): string[] {

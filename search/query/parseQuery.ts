@@ -23,7 +23,8 @@ export interface Query {
 
 const TYPED_WORDS = 30;
 const MOST_OPERATORS = 20;
-const OPENING_WORDS = 12;
+/** About as many as a title has. */
+export const OPENING_WORDS = 12;
 const OPENING_EMPHASIS = 1;
 const MOST_REPEATS = 5;
 

@@ -2,7 +2,7 @@ import type { WeightedTerm } from '../engines/candidateIndex';
 import { rarity } from '../indexing/statistics';
 import type { Scope } from '../scope';
 import { meaningOf } from '../text/meaning';
-import type { Query } from './parseQuery';
+import { OPENING_WORDS, type Query } from './parseQuery';
 
 export interface QueryTerm extends WeightedTerm {
   term: string;
@@ -18,6 +18,8 @@ export interface ResolvedQuery {
   unknownWeight: number;
   /** Neighbouring words, as places in `terms`. */
   pairs: [number, number][];
+  /** Those among its opening words. */
+  stopWords: string[];
   phrases: number[][];
   exclusions: number[][];
   labels: number[];
@@ -50,6 +52,11 @@ export function resolveQuery(scope: Scope, query: Query): ResolvedQuery {
     terms,
     unknownWeight: [...unknown].reduce((sum, term) => sum + weightOf(term), 0),
     pairs: pairsOf(query, terms),
+    stopWords: [
+      ...new Set(
+        query.words.slice(0, OPENING_WORDS).flatMap(({ term, isStopWord }) => (isStopWord ? term : [])),
+      ),
+    ],
     phrases,
     exclusions: query.exclusions.map(idsOf).filter((ids) => !ids.includes(0)),
     labels,

@@ -1,6 +1,5 @@
 import type { ResolvedQuery } from '../query/resolveQuery';
-import type { Totals } from '../indexing/statistics';
-import type { VisibleDocument } from '../scope';
+import type { Scope, VisibleDocument } from '../scope';
 import { measure, type Measured, type Signals } from './signals';
 
 export interface Match extends Measured {
@@ -11,19 +10,20 @@ export interface Match extends Measured {
 /** From `npm run bench:ranking`. */
 export const WEIGHTS: Signals = {
   words: 1,
-  coverage: 0.6,
-  pairs: 0.3,
-  meaning: 0.7,
-  titleFit: 0.35,
-  agreement: 0.25,
-  board: 0.3,
-  answer: 0.05,
-  solution: 0.1,
+  coverage: 0.8,
+  meaning: 0.65,
+  wording: 0.6,
+  titleFit: 0.45,
+  board: 0.45,
+  pairs: 0.35,
+  agreement: 0.35,
 };
+/** The judged queries grade a thread's subject and not its answers, so these are set by hand, to decide close cases. */
+const CONFIDENCE_BONUS = { answerProbability: 0.02, solutionProbability: 0.02 };
 const OUTDATED_FACTOR = 0.6;
 
 export function weighted<Name extends string>(
-  signals: Record<Name, number>,
+  signals: Record<NoInfer<Name>, number>,
   weights: Record<Name, number>,
 ): number {
   let sum = 0;
@@ -32,12 +32,15 @@ export function weighted<Name extends string>(
 }
 
 /** The documents that match the query, best first. */
-export function rank(documents: readonly VisibleDocument[], query: ResolvedQuery, totals: Totals): Match[] {
+export function rank(documents: readonly VisibleDocument[], query: ResolvedQuery, scope: Scope): Match[] {
   const allowed = documents.filter((document) => meetsDemands(document, query));
-  return measure(allowed, query, totals)
+  return measure(allowed, query, scope)
     .map((measured, index): Match => {
       const document = allowed[index]!;
-      const factor = document.forumWeight * (document.isOutdated ? OUTDATED_FACTOR : 1);
+      const factor =
+        document.forumWeight *
+        (1 + weighted(document, CONFIDENCE_BONUS)) *
+        (document.isOutdated ? OUTDATED_FACTOR : 1);
       return {
         signals: measured.signals,
         termsHeld: measured.termsHeld,

@@ -1,12 +1,11 @@
 import { addTo, DIMENSIONS, dot, normalise } from '#ml/wordVectors/index';
 import { MEANING_SCALE } from '../indexing/document';
-import type { Totals } from '../indexing/statistics';
 import type { ResolvedQuery } from '../query/resolveQuery';
-import type { VisibleDocument } from '../scope';
-import { titleFitter } from './titleFit';
+import type { Scope, VisibleDocument } from '../scope';
+import { compareTitles, type TitleSignals } from './titleFit';
 
 /** What speaks for a thread, each from about 0 to 1. */
-export interface Signals {
+export interface Signals extends TitleSignals {
   /** BM25 over title, problem and answers, as a share of the best candidate's. */
   words: number;
   /** The share of the query's weight that the thread holds anywhere. */
@@ -15,14 +14,10 @@ export interface Signals {
   pairs: number;
   /** The cosine between the query's word vector and the thread's. */
   meaning: number;
-  /** How much of the title the query says, in the same words or in near ones. */
-  titleFit: number;
   /** How near it is in meaning to the best word matches, which say more of the subject than a short query does. */
   agreement: number;
   /** The share of the best word matches that are in its forum and board. */
   board: number;
-  answer: number;
-  solution: number;
 }
 
 export interface Measured {
@@ -44,18 +39,23 @@ const FIELD_SHAPES = [
 export function measure(
   documents: readonly VisibleDocument[],
   query: ResolvedQuery,
-  totals: Totals,
+  scope: Scope,
 ): Measured[] {
   const { terms, pairs } = query;
+  const { totals } = scope;
   const totalWeight = terms.reduce((sum, { weight }) => sum + weight, 0) || 1;
   // From a term's id to its place in the query, plus one.
   const places = new Uint8Array(Math.max(0, ...terms.map(({ id }) => id)) + 1);
   terms.forEach(({ id }, place) => (places[id] = place + 1));
   const frequencies = new Float32Array(terms.length);
   const together = new Float32Array(terms.length ** 2);
-  const fitOf = titleFitter(query);
+  const titles = compareTitles(
+    documents.map(({ titleText }) => titleText),
+    query,
+    scope,
+  );
 
-  const measured = documents.map((document): Measured => {
+  const measured = documents.map((document, index): Measured => {
     frequencies.fill(0);
     for (const [first, second] of pairs) together[first * terms.length + second] = 0;
     for (const { field, weight, lengthEffect } of FIELD_SHAPES) {
@@ -75,10 +75,9 @@ export function measure(
       pairs: 0,
       agreement: 0,
       board: 0,
-      titleFit: fitOf(document.titleText),
+      titleFit: titles[index]!.titleFit,
+      wording: titles[index]!.wording,
       meaning: dot(query.meaning, document.meaning) / MEANING_SCALE,
-      answer: document.answerProbability,
-      solution: document.solutionProbability,
     };
     let termsHeld = 0;
     terms.forEach(({ weight }, place) => {
