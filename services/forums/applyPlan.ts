@@ -96,20 +96,21 @@ export function applyPlan(
 function profileAfter(before: Crawl | undefined, { profile, start }: Probe): Profile {
   const old = before?.profile;
   const isPart = start.kind !== 'forum' && old?.engine === profile.engine && start.url.startsWith(old.root);
-  return isPart && old.patterns?.threads.length && before?.heldThreads ? old : profile;
+  if (!isPart || !old.patterns) return profile;
+  if (old.patterns.threads.length > 0 && before?.heldThreads) return old;
+  // One board's threads may share a folder that the forum's other threads are not in.
+  return profile.root.startsWith(old.root) ? { ...profile, root: old.root } : profile;
 }
 
-/** Where an address lies now that its forum has another origin or folder. */
-function rebased(url: string, oldRoot: string, root: string): string {
+/** Where an address lies now that its forum has another origin or folder. Only a front page shows that a folder has moved. */
+function rebased(url: string, old: Profile, { root }: Profile): string {
   const sameFolder = new URL(root).origin + url.slice(new URL(url).origin.length);
-  return sameFolder.startsWith(root) || !url.startsWith(oldRoot)
-    ? sameFolder
-    : root + url.slice(oldRoot.length);
+  const hasMoved = old.listings.length > 0 && url.startsWith(old.root) && !sameFolder.startsWith(root);
+  return hasMoved ? root + url.slice(old.root.length) : sameFolder;
 }
 
 function startsAfter(before: Crawl | undefined, added: Start, guide: Guide): Start[] {
-  const moved = (url: string): string =>
-    rebased(url, before?.profile.root ?? guide.profile.root, guide.profile.root);
+  const moved = (url: string): string => rebased(url, before?.profile ?? guide.profile, guide.profile);
   return [
     ...(before?.starts ?? []).filter(
       ({ given, kind, key }) => given !== added.given && (kind !== added.kind || key !== added.key),
@@ -127,7 +128,7 @@ function startsAfter(before: Crawl | undefined, added: Start, guide: Guide): Sta
 function remap(store: Store, { forumId, profile }: Crawl, guide: Guide): void {
   clearFrontier(store, forumId);
   for (const thread of threadsOfForum(store, forumId)) {
-    const url = rebased(thread.url, profile.root, guide.profile.root);
+    const url = rebased(thread.url, profile, guide.profile);
     const address = guide.classify(url);
     const place = address.kind === 'thread' ? address : { key: thread.key, url, request: url };
     rekeyThread(store, thread.id, place.key);

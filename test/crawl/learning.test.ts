@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { inducePattern } from '#crawler/learn/induce';
-import { matchPattern } from '#crawler/learn/patterns';
+import { matchPattern, plainPlace } from '#crawler/learn/patterns';
 import { startCrawler } from './crawling';
 import { FakeForum, slug, textsOf, trailOf, type Addresses, type FakeBoard } from './fakeForum';
 
@@ -121,5 +121,18 @@ it('learns a pattern that matches every link that it came from', () => {
       expect(urls.filter((url) => !matchPattern(url, pattern)?.isExact)).toEqual([]);
     }),
     { seed: 7, numRuns: 300 },
+  );
+});
+
+it('gives an address one place, whatever its session id or fragment', () => {
+  const session = fc.stringMatching(/^f[0-9a-f]{31}$/);
+  fc.assert(
+    fc.property(fc.webUrl({ withQueryParameters: true }), session, (text, id) => {
+      const { href } = new URL(text);
+      const place = plainPlace(href);
+      expect(plainPlace(place.url)).toEqual(place);
+      expect(plainPlace(`${href}${href.includes('?') ? '&' : '?'}sid=${id}#p1`)).toEqual(place);
+    }),
+    { seed: 7, numRuns: 200 },
   );
 });

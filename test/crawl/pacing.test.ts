@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { OPERATOR } from '#core/viewer';
+import type { CrawlInput } from '#crawler/crawl/visits';
 import { createCrawlStage } from '#workers/crawlStage';
 import type { JobRunner } from '#workers/runners/runner';
 import { ThreadRunner } from '#workers/runners/threadRunner';
@@ -52,7 +53,7 @@ describe('requests to one host', () => {
     const { local } = crawler.pipeline;
     let jobs = 0;
     const away = sleep(12 * DELAY_MS);
-    const run: JobRunner['run'] = async (name, input) => {
+    const run = async (name: 'crawl', input: CrawlInput) => {
       jobs++;
       await away;
       return (await Promise.all([local.run(name, input), local.run(name, input)]))[0];

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { OPERATOR } from '#core/viewer';
+import type { CrawlInput, CrawlOutput } from '#crawler/crawl/visits';
 import { updateCrawl } from '#store/crawls';
 import type { JobRunner } from '#workers/runners/runner';
 import { createCrawlStage } from '#workers/crawlStage';
@@ -275,7 +276,7 @@ describe('a long crawl', () => {
     const crawler = await startCrawler({ crawl: false });
     const runner = crawler.pipeline.local;
     const id = await crawler.add(site.origin);
-    const stageWith = (run: JobRunner['run']) =>
+    const stageWith = (run: (name: 'crawl', input: CrawlInput) => Promise<CrawlOutput>) =>
       createCrawlStage({ ...crawler, runner: { run } as JobRunner });
     return { site, crawler, id, runner, stageWith };
   }
