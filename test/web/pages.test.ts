@@ -79,7 +79,7 @@ describeNeeding(['chromium'], 'the site in a browser', () => {
         .first()
         .evaluate((field: HTMLInputElement) => (field.value = 'gone'));
       await page.getByRole('button', { name: 'This helped' }).first().click();
-      expect(await page.getByText('no longer here').innerText()).toMatch(/reload the page/);
+      expect(await page.getByText('no longer in its thread').innerText()).toMatch(/reload the page/);
     });
   });
 
