@@ -149,7 +149,7 @@ export const schemaOrg: Engine = {
   readListing: () => undefined,
   readThread(page) {
     const microdata = microdataThread(page);
- const [fullest] = [microdata, jsonThread(page)]
+    const [fullest] = [microdata, jsonThread(page)]
       .flatMap((thread) =>
         thread ? [{ thread, found: [postOf(thread, page) ?? [], repliesTo(thread, page, 0)].flat() }] : [],
       )
@@ -165,7 +165,9 @@ export const schemaOrg: Engine = {
       category: thread.text('articleSection') || undefined,
       ...finishPosts(found),
       // Many sites describe only the question, or only it and the accepted answer. Microdata on more than that is on all.
-      isPartial: found.length <= Number(thread.text('answerCount') ?? (thread === microdata && thread.body() ? 2 : Infinity)),
+      isPartial:
+        found.length <=
+        Number(thread.text('answerCount') ?? (thread === microdata && thread.body() ? 2 : Infinity)),
       next: [],
       readBy: NAME,
     };

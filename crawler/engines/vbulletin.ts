@@ -15,7 +15,7 @@ const locate: Locate = (path, query) => {
     ) ?? [];
   const page = ['p', 'goto', 'mode'].some((name) => query.has(name)) ? undefined : Number(number);
   if (start && key)
-    return paged(/thread/.test(route) ? 'thread' : 'board', key, start, page, `/page${number}`);
+    return paged(route.includes('thread') ? 'thread' : 'board', key, start, page, `/page${number}`);
   const [thread, forum] = [numberIn(query, 't', 'threadid'), numberIn(query, 'f', 'forumid')];
   if (path === 'showthread.php' && thread)
     return paged('thread', thread, `${path}?t=${thread}`, page, `&page=${number}`);
@@ -53,7 +53,7 @@ export const vbulletin = markupEngine({
     thread: 'a[id^=thread_title_]',
     row: 'li.threadbit, tr, .trow',
     replies: 'a[href*=whoposted], .threadstats li',
-    lastPost: ['.threadlastpost dd:last-child', 'td[title*=":"] + td[title] .smallfont'],
+    lastPost: ['.threadlastpost dd:last-child', 'td[id^=td_threadtitle_] + td .smallfont'],
     board: '.forumtitle a, .subforum a, td[id^=f] a[href*=forumdisplay]',
     name: 'span.forumtitle, td.navbar > strong',
   },

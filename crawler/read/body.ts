@@ -2,7 +2,7 @@
 import type { AnyNode, Element } from 'domhandler';
 import type { Post, Quote } from '#core/thread';
 import { webUrl, withoutSession } from './addresses';
-import { partOf, quoteParts } from './bodyParts';
+import { partOf, quoteParts, withoutHeadingLine } from './bodyParts';
 import { ALLOWED_TAGS, cleanHtml, LINK_REL, RENAMED_TAGS } from './cleanHtml';
 import { BLOCKS, isElement, isText, selectOne, textOf } from './dom';
 import { parseHtml } from './parse';
@@ -110,7 +110,7 @@ class BodyWriter {
     this.writeAll(this.insideWrappers(quote).children);
     this.html += '</blockquote>';
     const text = --this.quoteDepth === 0 && this.text.toString();
-    if (text) this.quotes.push(author ? { author, text } : { text });
+    if (text) this.quotes.push(author ? { author, text } : withoutHeadingLine(text));
     this.text = outer;
     outer.endLine();
   }

@@ -1,5 +1,6 @@
 /** Tells the parts of a post's body apart. Forums agree on the words in their class names, so one list serves all. */
 import type { Element } from 'domhandler';
+import type { Quote } from '#core/thread';
 import { isElement, isText, matches, neighbour, parentOf, selectOne, textOf } from './dom';
 
 export type Part = 'words' | 'interface' | 'quote' | 'attribution' | 'code' | 'preview';
@@ -109,6 +110,13 @@ export function quoteParts(quote: Element): QuoteParts {
   return { author: author || undefined, headings };
 }
 
+/** Some editors write "Ann wrote:" as the first of the quoted lines. */
+export function withoutHeadingLine(text: string): Quote {
+  const [line = ''] = text.slice(0, LONGEST_HEADING).split('\n', 1);
+  const author = line.endsWith(':') && line.length < text.length ? NAME_BEFORE.exec(line)?.[1] : undefined;
+  return author ? { author, text: text.slice(line.length).trim() } : { text };
+}
+
 const DEEPEST_HEADING = 6;
 
 /** Headings come first, so the search ends, returning true, at the first quoted word or inner quote. */
@@ -135,7 +143,8 @@ function authorIn(heading: Element | undefined): string | undefined {
   if (!heading) return undefined;
   const text = textOf(heading).slice(0, LONGEST_HEADING);
   const named = NAME_AFTER.exec(text) ?? NAME_BEFORE.exec(text.replace(/^\(.*?\)\s*/, ''));
-  if (named) return named[1]?.trim();
-  const name = textOf(selectOne(heading, 'strong, b')) || text;
+  const bold = textOf(selectOne(heading, 'strong, b'));
+  if (named) return bold && named[1]?.startsWith(bold) ? bold : named[1]?.trim();
+  const name = bold || text;
   return name.length > 40 || QUOTE_LABEL.test(name) ? undefined : name.replace(/:$/, '');
 }

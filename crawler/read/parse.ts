@@ -2,7 +2,7 @@ import { DomHandler, isTag, type Document, type Element, type ParentNode } from 
 import { decodeHTML, decodeHTMLAttribute } from 'entities';
 import { Parser, Tokenizer } from 'htmlparser2';
 import { parse } from 'parse5';
-import { adapter } from 'parse5-htmlparser2-tree-adapter';
+import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
 import { UnburyError } from '#core/errors';
 
 /** Browsers stop nesting at 512. Unclosed tags in old forums' posts pile up, so this is more generous. */
@@ -88,7 +88,7 @@ function build(html: string): TreeBuilder {
 function parseAsBrowser(html: string): Tree {
   let depth = 0;
   const treeAdapter = { ...adapter, onItemPush: () => checkNesting(++depth), onItemPop: () => void depth-- };
-  const document = parse(html, { treeAdapter, scriptingEnabled: false });
+  const document = parse<Htmlparser2TreeAdapterMap>(html, { treeAdapter, scriptingEnabled: false });
   const elements: Element[] = [];
   const collect = (parent: ParentNode, level: number): void => {
     checkNesting(level);

@@ -39,8 +39,10 @@ export function joinPages(pages: [ThreadPage, ...ThreadPage[]]): ThreadPage {
   for (const page of pages) for (const post of page.posts) list.add(post);
   const acceptedIds = new Set(pages.flatMap((page) => page.acceptedIds ?? []));
   const posts = list.all().map((post) => (acceptedIds.has(post.id) ? { ...post, accepted: true } : post));
-  const hasExactTimes = pages.every((page) => page.hasExactTimes);
-  return { ...pages[0], posts: hasExactTimes ? inPostingOrder(posts) : posts, next: [] };
+  const hasExactTimes = pages.every((page) => page.hasExactTimes || page.posts.length === 0);
+  // An API's redirect is a response without posts.
+  const opening = pages.find((page) => page.posts.length > 0) ?? pages[0];
+  return { ...opening, posts: hasExactTimes ? inPostingOrder(posts) : posts, next: [] };
 }
 
 /** Forums show replies by votes or as a tree, but the opening post always first. */

@@ -1,24 +1,9 @@
 /** Chooses the elements that hold a page's posts: those of one kind that have the most words, each with a name and a date beside it. */
+import { best, isNamedBody, judged, LEAST_EVIDENCE, type Candidate, type Judge } from './judging';
+import { groupsOf, isInPost, mayBeBody, withoutHeaders } from './kinds';
 import type { PageMarks } from './marks';
 import { holds, kindOf, type Block } from './outline';
-import { around, slotsOf, within, type Slot } from './slots';
-
-interface Candidate {
-  slots: Slot[];
-  score: number;
-  /** From 0 to 1: how surely names and dates go with the bodies. */
-  evidence: number;
-  isListing: boolean;
-}
-
-type Judge = (members: Block[]) => Candidate;
-
-/** Parts of a body. Without a class they are never the whole of one. */
-const TEXT_TAGS = /^(?:p|ul|ol|blockquote|font|span)$/;
-const BOX_TAGS = /^(?:div|td|li|dd|article|section|main|[a-z]+-[a-z-]+)$/;
-const NAME_BONUS = 0.35;
-const MOST_JUDGED = 60;
-const LEAST_EVIDENCE = 0.35;
+import { around, slotsOf, type Slot } from './slots';
 
 const bodyKindOf = (body: Block): string => `${kindOf(body.parent)} ${kindOf(body)}`;
 
@@ -33,7 +18,7 @@ export function findPosts(blocks: Block[], marks: PageMarks, title: string, know
   const bodies = blocks.filter(mayBeBody);
   const judge = (members: Block[], limits?: [number, number]): Candidate =>
     judged(slotsOf(members, marks, limits), marks, title);
-  const kinds = groupsOf(bodies);
+  const kinds = groupsOf(bodies).map((kind) => withoutHeaders(kind, marks));
   const groups = best(kinds, judge);
   const alone = (after: number, before: number): Candidate | undefined =>
     best(
@@ -63,7 +48,8 @@ export function findPosts(blocks: Block[], marks: PageMarks, title: string, know
       -1,
       Math.min(
         first.box.index,
-        ...[marks.authors, marks.dates].map((kind) => around(first, kind)[0]?.block.index ?? Infinity),
+        around(first, marks.authors)[0]?.block.index ?? Infinity,
+        around(first, marks.dates)[0]?.block.index ?? Infinity,
       ),
     );
     return [...(opening && isOpeningPost(opening, first, marks) ? opening.slots : []), ...repeated.slots];
@@ -141,154 +127,6 @@ function tightened(
   }
   const candidate = tightest === bodies ? winner : judge(tightest);
   return candidate.slots.length === bodies.length && !candidate.isListing ? candidate : winner;
-}
-
-function mayBeBody({ element, hints, inLink, inAside, parent, weight }: Block): boolean {
-  if (inLink || inAside || parent?.inQuote || weight === 0) return false;
-  return BOX_TAGS.test(element.name) || (hints.tokens.length > 0 && TEXT_TAGS.test(element.name));
-}
-
-/** Repetition is the best sign of a post. One that stands alone must be named like one. */
-function isInPost(body: Block): boolean {
-  let near: Block | undefined = body;
-  for (let step = 0; near && step < 6; step++, near = near.parent)
-    if (near.hints.isPost || near.element.name === 'article' || near.hints.body === 1) return true;
-  return false;
-}
-
-/** Elements are of one kind if they share a class, or have the same place in elements of one kind. */
-function groupsOf(bodies: Block[]): Block[][] {
-  const groups = new Map<string, Block[]>();
-  const add = (key: string, body: Block): void => {
-    const group = groups.get(key);
-    const last = group?.at(-1);
-    if (!group) groups.set(key, [body]);
-    else if (last && !holds(last, body)) group.push(body);
-  };
-  for (const body of bodies) {
-    const { parent, hints, element } = body;
-    for (const token of hints.tokens) add(`${element.name}.${token}`, body);
-    const place = `${kindOf(parent?.parent)} ${kindOf(parent)} ${kindOf(body)}`;
-    add(hints.tokens.length ? place : `${place} ${body.rank}`, body);
-  }
-  // Elements that share several classes make the same group several times.
-  const distinct = new Map(
-    [...groups.values()]
-      .filter((group) => group.length > 1)
-      .map((group) => [group.map(({ index }) => index).join(), group]),
-  );
-  return [...distinct.values()];
-}
-
-/** Many short posts count for more than one long text, and a body for more than the box around it. */
-function worthOf({ words, size, hints }: Block): number {
-  return words === 0 ? 0 : words ** 0.6 * (words / size) ** 0.25 * (1 + NAME_BONUS * hints.body);
-}
-
-function best(groups: Block[][], judge: Judge): { posts?: Candidate; listing?: Candidate } {
-  const ranked = groups
-    .map((members) => ({ members, most: members.reduce((sum, body) => sum + worthOf(body), 0) }))
-    // Of two that hold the same, the inner one comes first.
-    .sort(
-      (one, other) => other.most - one.most || (other.members[0]?.index ?? 0) - (one.members[0]?.index ?? 0),
-    );
-  const winners: { posts?: Candidate; listing?: Candidate } = {};
-  for (const { members, most } of ranked.slice(0, MOST_JUDGED)) {
-    if (most <= (winners.posts?.score ?? 0)) break;
-    const candidate = judge(members);
-    const kind = candidate.isListing ? 'listing' : 'posts';
-    if (candidate.evidence >= LEAST_EVIDENCE && candidate.score > (winners[kind]?.score ?? 0))
-      winners[kind] = candidate;
-  }
-  return winners;
-}
-
-function evidenceOf(slot: Slot, marks: PageMarks): number {
-  const sign = (beside: number, inside: number): number =>
-    beside > 0 ? 1 : inside > 0 && inside <= 3 ? 0.7 : 0;
-  const dates = within(slot, marks.dates).length;
-  const authors = within(slot, marks.authors).length;
-  const evidence =
-    (sign(around(slot, marks.authors).filter((mark) => mark.strength >= 0.25).length, authors) +
-      sign(around(slot, marks.dates).length, dates)) /
-    2;
-  // An element with many names and dates in it is a list of posts.
-  const isList = [marks.dates, marks.authors].every(
-    (kind) => kind.between(slot.body.index, slot.body.end, 3).length === 3,
-  );
-  return isList ? evidence * 0.6 : evidence;
-}
-
-function judged(all: Slot[], marks: PageMarks, title: string): Candidate {
-  const evidences = all.map((slot) => evidenceOf(slot, marks));
-  const places = new Set(
-    all.filter((_, at) => (evidences[at] ?? 0) > 0.5).map(({ body }) => kindOf(body.parent)),
-  );
-  let [score, evidence] = [0, 0];
-  // A common class, such as "content", is on other things too.
-  const slots = all.filter((slot, at) => {
-    const own = evidences[at] ?? 0;
-    if (own <= 0.5 && places.size > 0 && !places.has(kindOf(slot.body.parent))) return false;
-    score += worthOf(slot.body) * own;
-    evidence += own;
-    return true;
-  });
-  evidence /= all.length;
-  const isDoubtful =
-    all.length > 1 &&
-    (slots.length < 2 ||
-      !readsLikePosts(
-        slots.map(({ body }) => body),
-        evidence,
-      ));
-  return {
-    slots,
-    score: score * evidence,
-    evidence: isDoubtful ? 0 : evidence,
-    isListing: isListing(slots, marks, title),
-  };
-}
-
-/** The fewer the elements and the weaker their bylines, the more their names and words must say for them. */
-function readsLikePosts(bodies: Block[], evidence: number): boolean {
-  const wordy = bodies.filter(({ words, size }) => words > 30 && words > size * 0.4).length;
-  const isNamed = bodies.every((body) => isInPost(body) && isNamedBody(body));
-  if (isNamed) return evidence > 0.6 || wordy > 0;
-  return bodies.length === 2
-    ? evidence > 0.7 && wordy === 2
-    : wordy >= bodies.length / (evidence > 0.7 ? 4 : 2);
-}
-
-function isNamedBody({ hints, parent }: Block): boolean {
-  return hints.body > 0 || (parent?.hints.body ?? 0) > 0;
-}
-
-/** A listing's rows have names, dates and excerpts too, but each leads with a link to something else. */
-function isListing(slots: Slot[], marks: PageMarks, title: string): boolean {
-  const own = title.toLowerCase().slice(0, 15);
-  const seen = new Set<string>();
-  const titled = slots.filter(({ body, box, from }) => {
-    const isLeading = (block: Block): boolean =>
-      block.index < body.index ||
-      (block.index <= body.index + 6 &&
-        (block.size * 2 > body.size ||
-          /title|subject|^h\d/i.test(
-            `${block.parent?.element.name} ${block.element.attribs.class} ${block.parent?.element.attribs.class}`,
-          )));
-    const links = marks.titles
-      .between(box === body && slots.length > 1 ? from : box.index, body.end)
-      .filter(
-        ({ block, text, strength }) =>
-          (slots.length > 1 || strength === 1) &&
-          isLeading(block) &&
-          !(own && text.toLowerCase().includes(own)) &&
-          !/^(?:re|aw|sv):/i.test(text),
-      );
-    const isNew = links.some(({ text }) => !seen.has(text.replace(/\d+/g, '')));
-    for (const { text } of links) seen.add(text.replace(/\d+/g, ''));
-    return isNew;
-  });
-  return titled.length > slots.length * 0.7;
 }
 
 /** Beside a larger listing, posts count only if they come first, as a thread comes before its "similar threads". */

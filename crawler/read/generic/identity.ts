@@ -7,7 +7,7 @@ import type { Slot } from './slots';
 const POST_WORD = '(?:post|message|msg|comment|reply|answer|question|entry|pid|node)';
 const NUMBERED = new RegExp(`^((?:[a-z_-]*${POST_WORD}[a-z_-]*|[pmc][_-]?))(\\d+)$|^()(\\d{4,})$`, 'i');
 const CODED = new RegExp(`^((?:${POST_WORD}|c|t1)[_-])(?=[a-z]*\\d|[a-z]{6}$)([\\da-z-]{5,40})$`);
-const ID_ATTRIBUTE = new RegExp(`^data-(?:${POST_WORD}[_-]?id|pid|id)$`);
+const ID_ATTRIBUTE = new RegExp(`^data-(?:(?:[a-z]+-)?${POST_WORD}[_-]?u?id|pid|id)$`);
 const ID_CLASS = new RegExp(`(?:^|\\s)(${POST_WORD}-)(\\d+)(?:\\s|$)`);
 /** Numbers that count posts or name their writers. */
 const NOT_AN_ID = /count|index|position|num|rank|user|author|parent|level|depth|thread|topic/i;
