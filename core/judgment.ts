@@ -106,7 +106,8 @@ export function orderReplies<Reply extends { judgment: Judgment }>(
 }
 
 /** A moderator's pick stands above the forum's mark, and that above any guess. */
-function fixStrength({ badge, judge: by, solutionProbability }: Judgment): number {
-  if (badge !== 'accepted') return solutionProbability;
+function fixStrength({ badge, judge: by, solutionProbability, answerProbability }: Judgment): number {
+  // Between two guesses that are close, the one that is surely an answer is the safer to show first.
+  if (badge !== 'accepted') return solutionProbability * answerProbability;
   return by === 'moderator' ? 3 : 2;
 }

@@ -34,7 +34,10 @@ export function figuresOf(groups: ThreadOutcome[][], seed = 1, resamples = RESAM
         .filter(Number.isFinite)
         .sort((a, b) => a - b);
       const quantile = (share: number): number => sorted[Math.floor(share * sorted.length)] ?? value;
-      return Number.isFinite(value) ? [[name, { value, low: quantile(0.025), high: quantile(0.975) }]] : [];
+      // Resampling inflates a calibration error, so each interval is centred on its figure again.
+      const bound = (share: number): number =>
+        Math.min(1, Math.max(0, quantile(share) + (value - quantile(0.5))));
+      return Number.isFinite(value) ? [[name, { value, low: bound(0.025), high: bound(0.975) }]] : [];
     }),
   );
 }

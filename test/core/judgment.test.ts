@@ -60,6 +60,10 @@ describe('the order of a thread', () => {
     expect(order(posts)).toEqual(['fix', 'strong', 'weak', 'old', '|', 'thanks', 'bump']);
   });
 
+  it('does not put a doubtful reply above a sure answer for a slightly likelier fix', () => {
+    expect(order({ doubtful: says(0.2, 0.16, true), sure: says(0.99, 0.08) })[0]).toBe('sure');
+  });
+
   it('puts a moderator’s solution above the forum’s mark, and that above a guess', () => {
     expect(order({ guess: says(1, 1), marked: { accepted: true } })[0]).toBe('marked');
     expect(order({ marked: { accepted: true }, picked: { verdict: 'solution' } })[0]).toBe('picked');

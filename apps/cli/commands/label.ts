@@ -18,7 +18,7 @@ export function addLabelCommand(program: Command): void {
     .description('print threads with a prediction on each reply; nothing is stored')
     .argument('<file>', 'threads as JSON Lines, gzipped or not, or - for standard input')
     .addOption(modelOption())
-    .option('--explain', 'give the reasons for each prediction, which is some ten times slower')
+    .option('--explain', 'give the reasons for each prediction, which takes far longer')
     .action(label);
 }
 
