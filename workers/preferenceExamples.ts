@@ -3,7 +3,14 @@ import type { Viewer } from '#core/viewer';
 import { chunks, groupBy } from '#ml/numbers';
 import type { Examples } from '#ml/preferences/retrain';
 import type { PackedVector } from '#ml/preferences/threadQuestion';
-import { ballotOf, ballotOfVote, packBallot, textsOf, type Ballot } from '#search/forYou/choices';
+import {
+  askersPriorOf,
+  ballotOf,
+  ballotOfVote,
+  packBallot,
+  textsOf,
+  type Ballot,
+} from '#search/forYou/choices';
 import { CONFIRMED_FIX, readTextVectors, saveTextVector, threadsWithFix } from '#store/preferences';
 import { readThread, type StoredThread } from '#store/readThread';
 import type { Store } from '#store/store';
@@ -61,8 +68,9 @@ export async function gatherExamples(context: StageContext): Promise<Examples> {
       const name = [isAsker, ...choices.map(({ rowId }) => rowId)].join();
       if (!places.has(name)) {
         const question = packBallot(pick, vectors);
-        // The priors know which reply was accepted, and would leave nothing to learn from that.
-        if (isAsker) for (const choice of question.choices) choice.prior = 0;
+        // The usual priors know which reply was accepted, and would give the pick away.
+        if (isAsker)
+          choices.forEach(({ prediction }, at) => (question.choices[at]!.prior = askersPriorOf(prediction)));
         places.set(name, examples.questions.push(question) - 1);
       }
       examples.picks.push({ user, question: places.get(name)!, picked, isHeldOut });

@@ -1,6 +1,6 @@
 // How often the reply that the asker accepted or confirmed comes first. Usage: npm run bench:preferences-threads
 import { judge, orderReplies } from '#core/judgment';
-import type { Thread } from '#core/thread';
+import type { Prediction, Thread } from '#core/thread';
 import { readThreads } from '#core/threadFile';
 import { loadClassifier } from '#ml/loadClassifier';
 import { readModel } from '#ml/modelFile';
@@ -10,7 +10,7 @@ import { fitPreferences } from '#ml/preferences/fit';
 import { indexOfLargest } from '#ml/preferences/matrix';
 import { totalOf } from '#ml/preferences/model';
 import { featuresOf, type Pick } from '#ml/preferences/question';
-import { favourPlain, priorOf } from '#search/forYou/choices';
+import { askersPriorOf, favourPlain, priorOf } from '#search/forYou/choices';
 import { sharedData } from '../search/judgedSets';
 import { percent, printHead, printRow } from './measure';
 
@@ -19,7 +19,10 @@ interface Case extends Pick {
   thread: Thread;
   /** The places of the answers among the posts. */
   places: number[];
+  predictions: Prediction[];
 }
+
+const classifier = await loadClassifier((await readModel()).bytes);
 
 /** Threads in which one of several answers is labelled as the fix. */
 async function casesOf(part: string): Promise<Case[]> {
@@ -29,40 +32,54 @@ async function casesOf(part: string): Promise<Case[]> {
     const answers = posts.filter(({ label }) => label === 'answer');
     const picked = answers.findIndex(({ kind }) => kind === 'solution');
     if (picked < 0 || answers.length < 2) continue;
+    const places = answers.map((answer) => posts.indexOf(answer));
+    const [labelled] = await classifier.label([thread]);
+    const predictions = places.map((place) => labelled!.replies[place - 1]!);
     const vectors: Float32Array[] = [];
     for (const { text } of answers) vectors.push(await encodeText(text));
     const choices = featuresOf(await encodeText(`${title}\n${posts[0]!.text}`), vectors).map(
       (features, index) => ({
         key: `${url} ${index}`,
-        prior: 0,
+        prior: askersPriorOf(predictions[index]),
         features,
       }),
     );
-    const places = answers.map((answer) => posts.indexOf(answer));
-    cases.push({ asker: `${forum} ${posts[0]!.author}`, thread, places, question: { choices }, picked });
+    cases.push({
+      asker: `${forum} ${posts[0]!.author}`,
+      thread,
+      places,
+      predictions,
+      question: { choices },
+      picked,
+    });
   }
   return cases;
 }
 
+function withoutPriors({ question, picked }: Pick): Pick {
+  return { question: { choices: question.choices.map((choice) => ({ ...choice, prior: 0 })) }, picked };
+}
+
 const histories = groupBy(await casesOf('train'), ({ asker }) => asker);
 const model = fitPreferences([...histories.values()]);
-const classifier = await loadClassifier((await readModel()).bytes);
+const textModel = fitPreferences([...histories.values()].map((history) => history.map(withoutPriors)));
 const dev = await casesOf('dev');
-const predictions = await classifier.label(dev.map(({ thread }) => thread));
 
-const outcomes = dev.map(({ asker, thread, places, question }, index) => {
+const outcomes = dev.map(({ thread, places, predictions, question }) => {
   // The labels say which replies are answers. Which of them is the fix is left to the classifier.
-  const answers = places.map((place) => ({
-    judgment: judge({ prediction: { ...predictions[index]!.replies[place - 1]!, isAnswer: true } }),
+  const answers = predictions.map((prediction) => ({
+    judgment: judge({ prediction: { ...prediction, isAnswer: true } }),
   }));
   const order = orderReplies(answers);
   const plain = answers.indexOf(order.pinned ?? order.answers[0]!);
-  const scores = model.score(model.personaOf(histories.get(asker) ?? []), question);
+  const scores = model.score(model.personaOf([]), question);
   const withPriors = scores.map((score, choice) => ({ ...score, prior: priorOf(answers[choice]!.judgment) }));
   const isFix = (choice: number): boolean => thread.posts[places[choice]!]!.kind === 'solution';
   return {
     'posting order': isFix(0),
-    'the preference model, from the texts alone': isFix(indexOfLargest(scores.map(totalOf))),
+    'the preference model, from the texts alone': isFix(
+      indexOfLargest(textModel.score(textModel.personaOf([]), question).map(({ shared }) => shared)),
+    ),
     'the plain order': isFix(plain),
     'the plain order with the preference model': isFix(
       indexOfLargest(favourPlain(withPriors, plain).map(totalOf)),

@@ -1,4 +1,5 @@
 import type { Judgment } from '#core/judgment';
+import type { Prediction } from '#core/thread';
 import type { Score } from '#ml/preferences/model';
 import type { PackedQuestion, PackedVector } from '#ml/preferences/threadQuestion';
 import type { StoredPost, StoredThread } from '#store/readThread';
@@ -17,6 +18,11 @@ export interface Ballot {
 /** An answer's log odds for someone of whom nothing is known. Two or three votes outweigh an accepted mark. */
 export function priorOf({ answerProbability, solutionProbability, badge }: Judgment): number {
   return 0.8 * answerProbability + 0.6 * solutionProbability + (badge === 'accepted' ? 0.3 : 0);
+}
+
+/** The classifier's own log odds that an asker accepts a reply, so that the text side learns only what it misses. */
+export function askersPriorOf(prediction: Prediction | undefined): number {
+  return Math.log(0.01 + (prediction?.solution ?? 0));
 }
 
 /** The plain order knows more than the priors do, such as the query, so its answer starts ahead. */

@@ -25,7 +25,7 @@ export async function feed(scope: PersonalScope): Promise<Feed> {
   ];
   const lists: Entry[][] = [];
   for (const id of interests.slice(0, INTERESTS)) {
-    const source = `Like “${scope.thread(id)?.title}”, where you voted`;
+    const source = `Related to “${scope.thread(id)?.title}”, where you voted`;
     lists.push((await related(scope, id)).map(({ threadId }) => ({ threadId: Number(threadId), source })));
   }
   const newest = (forumIds: number[], source: string): Entry[] => {

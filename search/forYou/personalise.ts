@@ -60,7 +60,10 @@ export async function personalise(
   return {
     results,
     picks: profile.history.length,
-    tastes: profile.habits.slice(0, LISTED_TASTES).map(({ phrase }) => phrase),
+    tastes: profile.habits
+      .filter(({ times }) => times > 1)
+      .slice(0, LISTED_TASTES)
+      .map(({ phrase }) => phrase),
     forums: scope.forumStances(),
   };
 }

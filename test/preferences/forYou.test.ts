@@ -129,7 +129,7 @@ test('the feed starts with threads like those voted in', async () => {
   const { results } = await services.forYou.feed(ann);
   expect(results[0]).toMatchObject({
     title: 'Sourdough loaf is dense',
-    source: 'Like “Sourdough loaf is flat”, where you voted',
+    source: 'Related to “Sourdough loaf is flat”, where you voted',
   });
   expect(results).toHaveLength(9);
 });

@@ -1,3 +1,4 @@
+import '../../styles/account.css';
 import '../../styles/forYou.css';
 import type { ReactNode } from 'react';
 
