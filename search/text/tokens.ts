@@ -25,7 +25,7 @@ export interface Chunk {
 }
 
 const LONGEST_TERM = 64;
-const CACHED_CHUNKS = 100_000;
+const CACHED_CHUNKS = 30_000;
 
 /** Scripts that put no spaces between words. They are indexed as overlapping pairs of characters. */
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
@@ -71,9 +71,11 @@ export function scan(text: string, visit: (chunk: Chunk, start: number, source: 
     at = match.index + source.length;
     let chunk = cache.get(source);
     if (!chunk) {
-      chunk = readChunk(source);
+      // A match is a view of its text, and the cache would keep all of that alive.
+      const copy = source.split('').join('');
+      chunk = readChunk(copy);
       if (cache.size >= CACHED_CHUNKS) cache.clear();
-      if (source.length <= LONGEST_TERM) cache.set(source, chunk);
+      if (source.length <= LONGEST_TERM) cache.set(copy, chunk);
     }
     visit(chunk, match.index, source);
   }
