@@ -51,12 +51,10 @@ function score(pages: GoldPage[], threads: Map<GoldPage, Thread | undefined>): R
   const predictions = pages.map((page) => ({
     file: page.file,
     title: threads.get(page)?.title,
-    posts: threads
-      .get(page)
-      ?.posts.map(({ author, text, quotes = [] }) => ({
-        author,
-        text: [text, ...quotes.map((quote) => quote.text)].join('\n'),
-      })),
+    posts: threads.get(page)?.posts.map(({ author, text, quotes = [] }) => ({
+      author,
+      text: [text, ...quotes.map((quote) => quote.text)].join('\n'),
+    })),
   }));
   const files = [write('gold.jsonl', pages), write('predictions.jsonl', predictions)];
   const output = execFileSync(process.execPath, [join(FOLDER, 'score.mjs'), ...files], { encoding: 'utf8' });

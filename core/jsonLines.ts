@@ -33,7 +33,7 @@ async function* itemsOf(
   text: AsyncIterable<string>,
   name: string,
   isArray: boolean,
-): AsyncGenerator<JsonRecord> {
+): AsyncGenerator<JsonRecord, void> {
   const streamer = isArray
     ? await import('stream-json/streamers/stream-array.js')
     : await import('stream-json/streamers/stream-values.js');

@@ -81,7 +81,7 @@ function confirmations({ passage, targets }: Lesson): number[] {
 
 /** In a thread with a fix, the fix should hold the thread's whole solution probability. */
 function orderLoss(tf: Tensorflow, probabilities: Tensor, lessons: Lesson[]): Tensor {
-  const rows = probabilities.shape[0]!;
+  const rows = probabilities.shape[0];
   const fixes = new Float32Array(lessons.length * rows);
   const replies = new Float32Array(fixes.length);
   let row = 0;

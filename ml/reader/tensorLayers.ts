@@ -77,7 +77,7 @@ export class TensorLayers implements Layers<Tensor> {
       Float32Array.from({ length: width + 1 }, (_, column) => Number(column === 0)),
       [1, width + 1],
     );
-    const rows = tf.concat([gap, tf.concat([tf.zeros([x.shape[0]!, 1]), x], 1)]);
+    const rows = tf.concat([gap, tf.concat([tf.zeros([x.shape[0], 1]), x], 1)]);
     const gapWeights = tf.tensor(gapRow(hidden), [1, 4 * hidden]);
     const read = (direction: string, slotItems: Int32Array, itemSlots: Int32Array): Tensor => {
       const weights = useWeight(

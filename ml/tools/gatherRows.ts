@@ -16,7 +16,7 @@ export function gatherRows(tf: Tensorflow, table: Tensor, rows: Int32Array): Ten
         tf,
         'UnsortedSegmentSum',
         attributes,
-        [gradient, tf.tensor1d(rows, 'int32'), tf.scalar(table.shape[0]!, 'int32')],
+        [gradient, tf.tensor1d(rows, 'int32'), tf.scalar(table.shape[0], 'int32')],
         1,
       ),
   }))(table);

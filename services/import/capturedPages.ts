@@ -27,7 +27,7 @@ export async function* capturedPages(file: SourceFile, context: FormatContext): 
     );
 }
 
-async function* responsesOf({ name, bytes }: SourceFile, context: FormatContext): AsyncGenerator<Fetched> {
+async function* responsesOf({ name, bytes }: SourceFile, context: FormatContext): AsyncGenerator<Fetched, void> {
   const { WARCParser } = await import('warcio');
   let count = 0;
   try {

@@ -58,8 +58,10 @@ export async function* contentsOf(
   file: DiskFile,
   onRead: (bytes: number) => void,
 ): AsyncGenerator<SourceFile> {
-  if (!(await isZip(file)))
-    return yield { ...file, name: nameOf(file.path), bytes: readBytes(file.path, onRead) };
+  if (!(await isZip(file))) {
+    yield { ...file, name: nameOf(file.path), bytes: readBytes(file.path, onRead) };
+    return;
+  }
   const { openPromise } = await import('yauzl');
   try {
     const zip = await openPromise(file.path);

@@ -33,13 +33,13 @@ async function startForum() {
   if (!existsSync(sharedPath('data'))) {
     const sample = await startSampleServer(0);
     onTestFinished(sample.close);
-    return { origin: sample.url, check: (exported: string) => expect(parseLines(exported)).toHaveLength(41) };
+    const countThreads = (exported: string) => Promise.resolve(parseLines(exported).length);
+    return { origin: sample.url, countThreads, threadCount: 41 };
   }
   const replay = await startReplay('phpbb');
   onTestFinished(async () => void (await replay.stop()));
-  const check = async (exported: string) =>
-    expect(await scoreSite('phpbb', exported)).toMatchObject({ threadsWhole: 61 });
-  return { origin: replay.origin, check };
+  const countThreads = async (exported: string) => (await scoreSite('phpbb', exported)).threadsWhole;
+  return { origin: replay.origin, countThreads, threadCount: 61 };
 }
 
 async function expectToCrawlAndServe(folder: string) {
@@ -47,7 +47,7 @@ async function expectToCrawlAndServe(folder: string) {
   const forum = await startForum();
   await succeed(unbury, ['crawl', forum.origin, '--delay', '0'], folder);
   const exported = await succeed(unbury, ['export'], folder);
-  await forum.check(exported);
+  expect(await forum.countThreads(exported)).toBe(forum.threadCount);
 
   const server = start(unbury, ['serve', '--port', '0'], { cwd: folder });
   onTestFinished(async () => void (await server.stop()));

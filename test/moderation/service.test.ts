@@ -53,7 +53,7 @@ describeBothTopologies(({ env }) => {
     expect(await site.threads.read(VISITOR, '1')).toMatchObject({ pinnedId: 'p2' });
 
     site.learning.relabel(OPERATOR);
-    await site.search.reindex(OPERATOR);
+    site.search.reindex(OPERATOR);
     await site.load([{ ...KETTLE, title: 'Kettle trips the fuse again' }]);
     expect(await site.find('zanzibar')).toEqual(['p2']);
 

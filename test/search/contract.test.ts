@@ -41,7 +41,7 @@ function contract(server: () => { url: string; key: string } | undefined) {
   async function propose(
     from: Corpus,
     words: string[],
-    { required = [] as string[], limit = 50, ...filter } = {} as any,
+    { required = [] as string[], limit = 50, ...filter } = {},
   ) {
     const known = from.scope(OPERATOR).terms([...words, ...required]);
     const { threadIds, isComplete } = await from.index.candidates({

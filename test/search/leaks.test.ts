@@ -38,7 +38,7 @@ async function probe({ find, scope, ids }: Corpus, viewer: Viewer) {
       .some(Boolean),
     spelling: responses.some(({ didYouMean }) => /zebrawood|gardenings/.test(didYouMean ?? '')),
     suggestions: suggestions.some(({ queries, threads }) => queries.length + threads.length > 0),
-    text: /zebrawood/.test(JSON.stringify(rest)),
+    text: JSON.stringify(rest).includes('zebrawood'),
   };
 }
 const ALL = { counts: true, spelling: true, suggestions: true, text: true };

@@ -1,5 +1,6 @@
 // Loaded ahead of a measured program, with `node --import`.
 import { writeSync } from 'node:fs';
+import { performance } from 'node:perf_hooks';
 import { isMainThread } from 'node:worker_threads';
 import type { Usage } from '../processes';
 

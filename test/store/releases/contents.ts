@@ -18,15 +18,13 @@ export async function contentsOf(services: Services, admin: Viewer) {
       ...thread,
       posts: thread.posts.map(({ prediction, ...post }) => post),
     })),
-    forums: services.forums
-      .list(admin)
-      .map(({ name, state, threads, weight, crawl }) => ({
-        name,
-        state,
-        threads,
-        weight,
-        settings: crawl?.settings,
-      })),
+    forums: services.forums.list(admin).map(({ name, state, threads, weight, crawl }) => ({
+      name,
+      state,
+      threads,
+      weight,
+      settings: crawl?.settings,
+    })),
     site: services.site.settings(),
     votes: services.votes.votesIn(admin, '1'),
     reported: items
