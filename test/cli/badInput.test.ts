@@ -43,7 +43,7 @@ describe('bad input', () => {
     [
       'an address that is no forum',
       () => ['crawl', `http://127.0.0.1:${brochurePort}/`, '--delay', '0'],
-      /check that it is a forum/,
+      /check that this is a forum/,
     ],
     ['a refused connection', () => ['crawl', closed('http')], /refused/],
     [

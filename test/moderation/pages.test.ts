@@ -30,29 +30,6 @@ describeNeeding(['chromium'], 'a moderator in the browser', () => {
     return tab;
   }
 
-  it('overturns a label and hides a thread from its page, without JavaScript', async () => {
-    const [{ threadId }] = await search('washing machine E18');
-    expect(await search('"watching this thread"')).toEqual([]);
-    const { page } = await open(`/threads/${threadId}?order=posted`, 'moderator', {
-      javaScriptEnabled: false,
-    });
-    const reply = page.locator('article', { hasText: 'watching this thread' });
-    await reply.getByText('Moderate').click();
-    await reply.getByRole('button', { name: 'Answer', exact: true }).click();
-    await expect
-      .poll(() => search('"watching this thread"'))
-      .toMatchObject([{ threadId, snippet: expect.stringContaining('watching') }]);
-
-    await page.locator('.question').getByText('Moderate').click();
-    expect(await page.getByRole('button', { name: /Take down/ }).count()).toBe(0);
-    await page.getByRole('button', { name: 'Hide this thread' }).click();
-    await expect.poll(async () => (await site.request(`/threads/${threadId}`)).status).toBe(404);
-    await page.goto('/moderate/hidden');
-    await page.getByRole('button', { name: 'Show again' }).click();
-    await expect.poll(async () => (await site.request(`/threads/${threadId}`)).status).toBe(200);
-    expect(await (await site.request(`/threads/${threadId}`)).text()).not.toContain('Hide this');
-  });
-
   it('works through a batch by key and by touch, with undo', async () => {
     const [first, second, third] = (await get('/api/v1/review?limit=3')).items;
     const { page, errors } = await open('/moderate?limit=3', 'moderator', { hasTouch: true });
@@ -118,6 +95,30 @@ describeNeeding(['chromium'], 'a moderator in the browser', () => {
     await expectAccessible(page);
     await page.getByRole('button', { name: 'Undo' }).first().click();
     await expect.poll(() => verdictOn(items.at(-1))).toBeUndefined();
+  });
+
+  // Searches reorder the queue a moment later, so the tests that search come after those that read it.
+  it('overturns a label and hides a thread from its page, without JavaScript', async () => {
+    const [{ threadId }] = await search('washing machine E18');
+    expect(await search('"watching this thread"')).toEqual([]);
+    const { page } = await open(`/threads/${threadId}?order=posted`, 'moderator', {
+      javaScriptEnabled: false,
+    });
+    const reply = page.locator('article', { hasText: 'watching this thread' });
+    await reply.getByText('Moderate').click();
+    await reply.getByRole('button', { name: 'Answer', exact: true }).click();
+    await expect
+      .poll(() => search('"watching this thread"'))
+      .toMatchObject([{ threadId, snippet: expect.stringContaining('watching') }]);
+
+    await page.locator('.question').getByText('Moderate').click();
+    expect(await page.getByRole('button', { name: /Take down/ }).count()).toBe(0);
+    await page.getByRole('button', { name: 'Hide this thread' }).click();
+    await expect.poll(async () => (await site.request(`/threads/${threadId}`)).status).toBe(404);
+    await page.goto('/moderate/hidden');
+    await page.getByRole('button', { name: 'Show again' }).click();
+    await expect.poll(async () => (await site.request(`/threads/${threadId}`)).status).toBe(200);
+    expect(await (await site.request(`/threads/${threadId}`)).text()).not.toContain('Hide this');
   });
 
   it('as an admin, takes a post down after confirming', async () => {
