@@ -10,7 +10,8 @@ export interface Match extends Measured {
 /** From `npm run bench:ranking`. */
 export const WEIGHTS: Signals = {
   words: 1,
-  coverage: 0.8,
+  breadth: 0.75,
+  coverage: 0.65,
   meaning: 0.65,
   wording: 0.6,
   titleFit: 0.45,
@@ -19,7 +20,7 @@ export const WEIGHTS: Signals = {
   agreement: 0.35,
 };
 /** The judged queries grade a thread's subject and not its answers, so these are set by hand, to decide close cases. */
-const CONFIDENCE_BONUS = { answerProbability: 0.02, solutionProbability: 0.02 };
+const CONFIDENCE_BONUS = { answerProbability: 0.01, solutionProbability: 0.01 };
 const OUTDATED_FACTOR = 0.6;
 
 export function weighted<Name extends string>(

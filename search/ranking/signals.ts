@@ -10,6 +10,8 @@ export interface Signals extends TitleSignals {
   words: number;
   /** The share of the query's weight that the thread holds anywhere. */
   coverage: number;
+  /** Coverage by the query's length: holding half of sixty terms says more than holding one of two. */
+  breadth: number;
   /** Query words that stand together in the thread too. */
   pairs: number;
   /** The cosine between the query's word vector and the thread's. */
@@ -27,6 +29,7 @@ export interface Measured {
 }
 
 const SATURATION = 4;
+const HALF_BREADTH_TERMS = 15;
 const LEADING_THREADS = 10;
 const LEAD_SHARPNESS = 3;
 const PAIR_REACH = 3;
@@ -72,6 +75,7 @@ export function measure(
     const signals = {
       words: 0,
       coverage: 0,
+      breadth: 0,
       pairs: 0,
       agreement: 0,
       board: 0,
@@ -86,6 +90,7 @@ export function measure(
       signals.coverage += weight / totalWeight;
       termsHeld = Math.imul(termsHeld + place + 1, 0x9e3779b1);
     });
+    signals.breadth = (signals.coverage * terms.length) / (terms.length + HALF_BREADTH_TERMS);
     for (const [first, second] of pairs) {
       const weight = Math.min(terms[first]!.weight, terms[second]!.weight);
       signals.pairs += weight * saturated(together[first * terms.length + second]!);
