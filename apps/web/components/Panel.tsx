@@ -19,3 +19,23 @@ export function Panel({ heading, about, children }: PanelProps): ReactNode {
     </section>
   );
 }
+
+interface EntryProps {
+  title: ReactNode;
+  facts: ReactNode;
+  /** Controls, at the row's end. */
+  children?: ReactNode;
+}
+
+/** A row of a `ul.entries`. */
+export function Entry({ title, facts, children }: EntryProps): ReactNode {
+  return (
+    <li>
+      <div className="entry-text">
+        <p className="entry-title">{title}</p>
+        <p className="meta">{facts}</p>
+      </div>
+      {children}
+    </li>
+  );
+}

@@ -31,3 +31,7 @@ export function shorten(text: string, length: number): string {
 export function authorName(author: string): string {
   return author || 'Someone';
 }
+
+export function threadTitle(title: string): string {
+  return title || 'Untitled thread';
+}

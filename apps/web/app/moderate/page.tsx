@@ -1,11 +1,14 @@
 import type { ReactNode } from 'react';
 import { reviewRequestSchema, type ReviewRequest } from '#core/api/moderation';
 import { KINDS } from '#core/thread';
+import { Choice, Field } from '../../components/Field';
 import { InThread } from '../../components/moderate/InThread';
 import { ModerateShell } from '../../components/moderate/ModerateShell';
 import { Review } from '../../components/moderate/Review';
 import { Empty, Notice } from '../../components/parts';
 import { definePage } from '../../server/page';
+
+const PERCENT = { type: 'number', min: 0, max: 100 };
 
 export default definePage({
   role: 'moderator',
@@ -14,7 +17,7 @@ export default definePage({
     const { items, forums } = services.moderation.review(viewer, input);
     const isFiltered = Boolean(input.forum ?? input.kind) || input.minScore > 0 || input.maxScore < 100;
     return (
-      <ModerateShell section="Review">
+      <ModerateShell section="Review" isCompact>
         <Filters request={input} forums={forums} isFiltered={isFiltered} />
         <noscript>
           <Notice tone="warning">
@@ -54,33 +57,21 @@ function Filters({
   return (
     <details className="review-filters" open={isFiltered}>
       <summary>Filter the queue</summary>
-      <form action="/moderate" className="row">
-        <label className="field">
-          Forum
-          <select name="forum" defaultValue={request.forum}>
-            <option value="">All forums</option>
-            {forums.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        </label>
-        <label className="field">
-          The model’s kind
-          <select name="kind" defaultValue={request.kind}>
-            <option value="">All kinds</option>
-            {KINDS.map((kind) => (
-              <option key={kind}>{kind}</option>
-            ))}
-          </select>
-        </label>
-        <label className="field">
-          Score from, %
-          <input name="minScore" type="number" min={0} max={100} defaultValue={request.minScore} />
-        </label>
-        <label className="field">
-          Score up to, %
-          <input name="maxScore" type="number" min={0} max={100} defaultValue={request.maxScore} />
-        </label>
+      <form action="/moderate" className="inline-fields">
+        <Choice
+          label="Forum"
+          name="forum"
+          options={[['', 'All forums'], ...forums.map((name) => [name, name] as const)]}
+          defaultValue={request.forum}
+        />
+        <Choice
+          label="The model’s kind"
+          name="kind"
+          options={[['', 'All kinds'], ...KINDS.map((kind) => [kind, kind] as const)]}
+          defaultValue={request.kind}
+        />
+        <Field label="Score from, %" name="minScore" {...PERCENT} defaultValue={request.minScore} />
+        <Field label="Score up to, %" name="maxScore" {...PERCENT} defaultValue={request.maxScore} />
         <button className="button">Apply</button>
         {isFiltered && <a href="/moderate">Clear</a>}
       </form>

@@ -2,7 +2,7 @@ import type { InputHTMLAttributes, ReactNode } from 'react';
 import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from '#core/api/accounts';
 import { UnburyError } from '#core/errors';
 import type { AccountRole } from '#core/viewer';
-import '../../styles/account.css';
+import '../../styles/door.css';
 import { ApiForm } from '../ApiForm';
 import { Field } from '../Field';
 import { Shell } from '../Shell';

@@ -1,10 +1,8 @@
 import type { ReactNode } from 'react';
-import '../../styles/account.css';
 import '../../styles/admin.css';
 import '../../styles/adminForums.css';
 import '../../styles/adminHealth.css';
-import { Tabs } from '../parts';
-import { Shell } from '../Shell';
+import { SectionShell, type SectionProps } from '../SectionShell';
 
 const SECTIONS = {
   Forums: '/admin',
@@ -17,42 +15,6 @@ const SECTIONS = {
   Site: '/admin/site',
 };
 
-interface AdminShellProps {
-  section: keyof typeof SECTIONS;
-  /** By default the section's name. */
-  heading?: string;
-  /** Under the heading. */
-  about?: ReactNode;
-  /** Beside the heading. */
-  actions?: ReactNode;
-  children: ReactNode;
-}
-
-export function AdminShell({
-  section,
-  heading = section,
-  about,
-  actions,
-  children,
-}: AdminShellProps): ReactNode {
-  const tabs = Object.entries(SECTIONS).map(([label, href]) => ({
-    label,
-    href,
-    isCurrent: label === section,
-  }));
-  return (
-    <Shell title={`${heading} · Admin`}>
-      <div className="admin">
-        <Tabs label="Admin" tabs={tabs} />
-        <header className="page-head">
-          <div>
-            <h1>{heading}</h1>
-            {about && <div className="meta">{about}</div>}
-          </div>
-          {actions}
-        </header>
-        {children}
-      </div>
-    </Shell>
-  );
+export function AdminShell(props: SectionProps<keyof typeof SECTIONS>): ReactNode {
+  return <SectionShell area="Admin" paths={SECTIONS} {...props} />;
 }

@@ -2,10 +2,11 @@ import type { ReactNode } from 'react';
 import type { CrawlAction, ForumStatus } from '#core/api/forums';
 import { formatDuration } from '#core/durations';
 import { countOf, formatNumber } from '../../text/format';
+import { Action } from '../Action';
 import { Notice, OutwardLink, Tabs } from '../parts';
 import { AdminShell } from './AdminShell';
 import { engineLabel } from './crawlChoices';
-import { Action, Figures, When } from './parts';
+import { Figures, When } from './parts';
 
 interface OfForum {
   forum: ForumStatus;

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import '../../styles/moderate.css';
-import { Tabs } from '../parts';
-import { Shell } from '../Shell';
+import { SectionShell, type SectionProps } from '../SectionShell';
 
 const SECTIONS = {
   Review: '/moderate',
@@ -10,23 +9,6 @@ const SECTIONS = {
   'Audit log': '/moderate/log',
 };
 
-export function ModerateShell({
-  section,
-  children,
-}: {
-  section: keyof typeof SECTIONS;
-  children: ReactNode;
-}): ReactNode {
-  const tabs = Object.entries(SECTIONS).map(([label, href]) => ({
-    label,
-    href,
-    isCurrent: label === section,
-  }));
-  return (
-    <Shell title={`${section} · Moderate`}>
-      <h1 className="visually-hidden">Moderate: {section}</h1>
-      <Tabs label="Moderate" tabs={tabs} />
-      {children}
-    </Shell>
-  );
+export function ModerateShell(props: SectionProps<keyof typeof SECTIONS>): ReactNode {
+  return <SectionShell area="Moderate" paths={SECTIONS} {...props} />;
 }

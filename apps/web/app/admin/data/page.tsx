@@ -1,9 +1,8 @@
 import { AdminShell } from '../../../components/admin/AdminShell';
-import { Live } from '../../../components/admin/Live';
-import { Entry } from '../../../components/admin/parts';
 import { UploadForm } from '../../../components/admin/UploadForm';
 import { Choice, Field, Toggle } from '../../../components/Field';
-import { Panel } from '../../../components/Panel';
+import { Live } from '../../../components/Live';
+import { Entry, Panel } from '../../../components/Panel';
 import { definePage } from '../../../server/page';
 
 const STATES = {
@@ -13,7 +12,7 @@ const STATES = {
 };
 
 const PAIR_FORMATS = [
-  ['csv', 'CSV, for a spreadsheet'],
+  ['csv', 'CSV'],
   ['pairs', 'JSON Lines'],
 ] as const;
 

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { SAMPLE_SECONDS, SPANS, spanSchema, type Health, type History, type Sample } from '#core/api/health';
 import { describeHealth } from '#core/healthWords';
+import { Action } from '../../../components/Action';
 import { AdminShell } from '../../../components/admin/AdminShell';
 import { Chart, type Point } from '../../../components/admin/Chart';
-import { Live } from '../../../components/admin/Live';
-import { Action } from '../../../components/admin/parts';
 import { Problems } from '../../../components/admin/Problems';
+import { Live } from '../../../components/Live';
 import { Tabs } from '../../../components/parts';
 import { definePage } from '../../../server/page';
 import { formatNumber } from '../../../text/format';

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import type { ApiKey } from '#core/api/accounts';
+import { Action } from '../../../components/Action';
 import { AdminShell } from '../../../components/admin/AdminShell';
-import { Action, Entry, ROLE_OPTIONS, When } from '../../../components/admin/parts';
+import { ROLE_OPTIONS, When } from '../../../components/admin/parts';
 import { SecretForm } from '../../../components/admin/SecretForm';
 import { Choice, Field } from '../../../components/Field';
-import { Panel } from '../../../components/Panel';
+import { Entry, Panel } from '../../../components/Panel';
 import { currentExchange } from '../../../server/host';
 import { definePage } from '../../../server/page';
 

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { userFilterSchema, type Invitation, type User } from '#core/api/accounts';
 import { ROLE_POWERS } from '../../../components/account/parts';
+import { Action } from '../../../components/Action';
 import { AdminShell } from '../../../components/admin/AdminShell';
-import { Action, Entry, ROLE_OPTIONS, When } from '../../../components/admin/parts';
+import { ROLE_OPTIONS, When } from '../../../components/admin/parts';
 import { SecretForm } from '../../../components/admin/SecretForm';
 import { ApiForm } from '../../../components/ApiForm';
 import { Choice, Field } from '../../../components/Field';
-import { Panel } from '../../../components/Panel';
+import { Entry, Panel } from '../../../components/Panel';
 import { Pager } from '../../../components/parts';
 import { definePage } from '../../../server/page';
 import { withQuery } from '../../../text/addresses';

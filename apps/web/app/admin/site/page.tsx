@@ -1,5 +1,5 @@
+import { Action } from '../../../components/Action';
 import { AdminShell } from '../../../components/admin/AdminShell';
-import { Action } from '../../../components/admin/parts';
 import { ApiForm } from '../../../components/ApiForm';
 import { Field, Toggle } from '../../../components/Field';
 import { Panel } from '../../../components/Panel';

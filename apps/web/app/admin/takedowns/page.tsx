@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { takedownQuerySchema, type TakedownTargets } from '#core/api/takedownSearch';
+import { Action } from '../../../components/Action';
 import { AdminShell } from '../../../components/admin/AdminShell';
-import { Action, Entry, When } from '../../../components/admin/parts';
+import { When } from '../../../components/admin/parts';
 import { Field } from '../../../components/Field';
-import { Panel } from '../../../components/Panel';
+import { Entry, Panel } from '../../../components/Panel';
 import { currentExchange } from '../../../server/host';
 import { definePage } from '../../../server/page';
 import { threadPath } from '../../../text/addresses';

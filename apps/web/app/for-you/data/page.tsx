@@ -1,23 +1,26 @@
 import type { ReactNode } from 'react';
 import { z } from 'zod';
 import type { PersonalData } from '#core/api/forYou';
-import { ApiForm } from '../../../components/ApiForm';
+import { Action } from '../../../components/Action';
 import { ForumStances } from '../../../components/forYou/ForumStances';
 import { FOR_YOU } from '../../../components/forYou/ResultTabs';
-import { Panel } from '../../../components/Panel';
+import { Entry, Panel } from '../../../components/Panel';
 import { Day, Pager } from '../../../components/parts';
 import { Shell } from '../../../components/Shell';
 import { definePage } from '../../../server/page';
 import { threadPath, withQuery } from '../../../text/addresses';
-import { countOf } from '../../../text/format';
+import { countOf, threadTitle } from '../../../text/format';
 
 const VOTES_PER_PAGE = 50;
 
 export default definePage({
   role: 'visitor',
   input: z.object({ page: z.int().min(1).default(1) }),
-  render({ services, viewer, input: { page } }) {
+  render({ services, viewer, input }) {
     const { votes, forums } = services.forYou.data(viewer);
+    const pageCount = Math.ceil(votes.length / VOTES_PER_PAGE);
+    // Taking back the last vote of a page removes that page.
+    const page = Math.min(input.page, pageCount);
     return (
       <Shell title="What is kept about you" searchAction={FOR_YOU}>
         <header className="page-head">
@@ -36,9 +39,9 @@ export default definePage({
         </header>
         <Panel heading="Votes" about="They choose your answers in For you. No one else can see them.">
           {votes.length === 0 ? (
-            <p className="hint">None.</p>
+            <p className="hint">None yet. “This helped” under an answer is a vote.</p>
           ) : (
-            <ul className="kept-votes">
+            <ul className="entries">
               {votes.slice((page - 1) * VOTES_PER_PAGE, page * VOTES_PER_PAGE).map((vote) => (
                 <Vote key={`${vote.threadId} ${vote.postId}`} {...vote} />
               ))}
@@ -46,7 +49,7 @@ export default definePage({
           )}
           <Pager
             page={page}
-            pageCount={Math.ceil(votes.length / VOTES_PER_PAGE)}
+            pageCount={pageCount}
             hrefOf={(number) => withQuery('/for-you/data', { page: number })}
           />
         </Panel>
@@ -56,19 +59,20 @@ export default definePage({
         {(votes.length + forums.length > 0 || viewer.visitorToken) && (
           <Panel
             heading="Export or erase"
-            about="Erasing takes effect at once, and removes this browser’s token."
+            about={viewer.account ? 'Erasing takes effect at once. Your account stays.' : 'Erasing takes effect at once, and removes this browser’s token.'}
           >
             <div className="row">
               <a className="button" href="/api/v1/for-you/data" download="for-you.json">
                 Download as JSON
               </a>
-              <ApiForm
+              <Action
                 action="/api/v1/for-you/data"
                 method="DELETE"
+                look="danger"
                 confirm={`Erase ${countOf(votes.length, 'vote')} and your choices of forums? This cannot be undone.`}
               >
-                <button className="button danger">Erase everything</button>
-              </ApiForm>
+                Erase everything
+              </Action>
             </div>
           </Panel>
         )}
@@ -79,22 +83,17 @@ export default definePage({
 
 function Vote({ threadId, postId, title, votedAt, isQuickAnswer }: PersonalData['votes'][number]): ReactNode {
   return (
-    <li>
-      <div>
-        {title === undefined ? (
-          'A thread that is no longer shown'
-        ) : (
-          <a href={threadPath(threadId, postId)} dir="auto">
-            {title || 'Untitled thread'}
-          </a>
-        )}
-        <p className="meta">
-          {isQuickAnswer ? 'Quick question' : 'This helped'} <Day time={votedAt} />
-        </p>
-      </div>
-      <ApiForm action="/api/v1/votes" fields={{ threadId, postId, helped: false }}>
-        <button className="button small">Take back</button>
-      </ApiForm>
-    </li>
+    <Entry
+      title={
+        title === undefined ? 'A thread that is no longer shown' : (
+          <a href={threadPath(threadId, postId)} dir="auto">{threadTitle(title)}</a>
+        )
+      }
+      facts={<>{isQuickAnswer ? 'Quick question' : 'This helped'} <Day time={votedAt} /></>}
+    >
+      <Action action="/api/v1/votes" fields={{ threadId, postId, helped: false }} subject={title}>
+        Take back
+      </Action>
+    </Entry>
   );
 }

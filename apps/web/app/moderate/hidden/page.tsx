@@ -1,26 +1,23 @@
 import type { ReactNode } from 'react';
-import { ApiForm } from '../../../components/ApiForm';
+import { Action } from '../../../components/Action';
 import { ModerateShell } from '../../../components/moderate/ModerateShell';
-import { Empty } from '../../../components/parts';
+import { Entry, Panel } from '../../../components/Panel';
 import { definePage } from '../../../server/page';
 import { threadPath } from '../../../text/addresses';
+import { threadTitle } from '../../../text/format';
 
 export default definePage({
   role: 'moderator',
   render({ services, viewer }) {
     const { threads, authors } = services.moderation.hidden(viewer);
     return (
-      <ModerateShell section="Hidden">
-        {threads.length + authors.length === 0 && (
-          <Empty heading="Nothing is hidden">
-            <p>To hide a thread or an author from readers, open “Moderate” under one of their posts.</p>
-          </Empty>
-        )}
-        <HiddenList
-          kind="threads"
-          rows={threads.map((thread) => ({ ...thread, name: thread.title || 'Untitled thread' }))}
-        />
-        <HiddenList kind="authors" rows={authors.map((author) => ({ ...author, name: author.author }))} />
+      <ModerateShell section="Hidden" about="What readers cannot see or find. Nothing here is deleted.">
+        <Panel heading="Threads" about="To hide one, open “Moderate” under its question.">
+          <HiddenList kind="threads" rows={threads.map((thread) => ({ ...thread, name: threadTitle(thread.title) }))} />
+        </Panel>
+        <Panel heading="Authors" about="To hide all that someone writes on a forum, open “Moderate” under one of their posts.">
+          <HiddenList kind="authors" rows={authors.map((author) => ({ ...author, name: author.author }))} />
+        </Panel>
       </ModerateShell>
     );
   },
@@ -34,28 +31,20 @@ interface HiddenRow {
 }
 
 function HiddenList({ kind, rows }: { kind: 'threads' | 'authors'; rows: HiddenRow[] }): ReactNode {
-  if (rows.length === 0) return null;
+  if (rows.length === 0) return <p className="hint">No {kind} are hidden.</p>;
   return (
-    <section>
-      <h2 className="eyebrow">Hidden {kind}</h2>
-      <ul className="ledger">
-        {rows.map(({ name, forum, threadId, postId }) => (
-          <li key={`${threadId}/${postId}`}>
-            <div>
-              <a href={threadPath(threadId, postId)} dir="auto">
-                {name}
-              </a>
-              <p className="meta">{forum}</p>
-            </div>
-            <ApiForm
-              action={`/api/v1/hidden/${kind}`}
-              fields={{ threadId, postId: postId ?? '', isHidden: false }}
-            >
-              <button className="button small">Show again</button>
-            </ApiForm>
-          </li>
-        ))}
-      </ul>
-    </section>
+    <ul className="entries">
+      {rows.map(({ name, forum, threadId, postId }) => (
+        <Entry
+          key={`${threadId}/${postId}`}
+          title={<a href={threadPath(threadId, postId)} dir="auto">{name}</a>}
+          facts={forum}
+        >
+          <Action action={`/api/v1/hidden/${kind}`} fields={{ threadId, postId: postId ?? '', isHidden: false }} subject={name}>
+            Show again
+          </Action>
+        </Entry>
+      ))}
+    </ul>
   );
 }

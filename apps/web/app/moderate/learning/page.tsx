@@ -1,7 +1,11 @@
 import type { ReactNode } from 'react';
 import type { AdaptationView } from '#core/api/learning';
+import { Action } from '../../../components/Action';
 import { ApiForm } from '../../../components/ApiForm';
+import { Choice } from '../../../components/Field';
+import { Live } from '../../../components/Live';
 import { ModerateShell } from '../../../components/moderate/ModerateShell';
+import { Entry, Panel } from '../../../components/Panel';
 import { Day, Notice } from '../../../components/parts';
 import { definePage } from '../../../server/page';
 import { countOf } from '../../../text/format';
@@ -19,41 +23,40 @@ export default definePage({
   async render({ services, viewer }) {
     const { forums, adaptations, labelling } = await services.learning.status(viewer);
     const total = forums.reduce((sum, { verdicts }) => sum + verdicts, 0);
+    const options = [
+      ['', `All forums (${countOf(total, 'verdict')})`] as const,
+      ...forums.map(({ name, verdicts }) => [name, `${name} (${countOf(verdicts, 'verdict')})`] as const),
+    ];
     return (
-      <ModerateShell section="Learning">
+      <ModerateShell section="Learning" about="Your verdicts can teach the model what counts as an answer here.">
         {labelling > 0 && (
-          <Notice>
-            {countOf(labelling, 'thread')} still to be labelled. Search keeps answering meanwhile.
-          </Notice>
+          <>
+            <Live everySeconds={2} />
+            <Notice>{countOf(labelling, 'thread')} still to be labelled. Search keeps answering meanwhile.</Notice>
+          </>
         )}
-        <div className="stack learning">
-          <section className="card stack">
-            <h2>Learn from verdicts</h2>
-            <p>
-              The model adapts to your answer, non-answer and solution verdicts. Old and new are then compared
-              on verdicts that were kept out of the training, and the new one goes live only if it is better.
+        <Panel
+          heading="Teach the model"
+          about="It learns from answer, non-answer and solution verdicts, and goes live only if it is better."
+        >
+          <ApiForm action="/api/v1/learning" className="inline-fields" done="Finished; the result is below.">
+            <Choice label="Forum" name="forum" options={options} />
+            <button className="button primary">Learn from verdicts</button>
+          </ApiForm>
+        </Panel>
+        <Panel heading="Results" about="Old and new, on verdicts that were kept out of the training. A lower log loss is better.">
+          {adaptations.length === 0 ? (
+            <p className="hint">
+              Nothing has been learned yet. Verdicts come from the <a href="/moderate">review queue</a>.
             </p>
-            <ApiForm action="/api/v1/learning" className="row" done="Finished; the result is below.">
-              <label className="field">
-                For
-                <select name="forum">
-                  <option value="">All forums ({countOf(total, 'verdict')})</option>
-                  {forums.map(({ name, verdicts }) => (
-                    <option key={name} value={name}>
-                      {name} ({countOf(verdicts, 'verdict')})
-                    </option>
-                  ))}
-                </select>
-              </label>
-              <button className="button primary">Learn from verdicts</button>
-            </ApiForm>
-          </section>
-          <ol className="ledger">
-            {adaptations.map((adaptation) => (
-              <Adaptation key={adaptation.id} {...adaptation} />
-            ))}
-          </ol>
-        </div>
+          ) : (
+            <ol className="entries">
+              {adaptations.map((adaptation) => (
+                <Adaptation key={adaptation.id} {...adaptation} />
+              ))}
+            </ol>
+          )}
+        </Panel>
       </ModerateShell>
     );
   },
@@ -62,29 +65,28 @@ export default definePage({
 function Adaptation({ id, forum, createdAt, state, verdicts, before, after }: AdaptationView): ReactNode {
   const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
   return (
-    <li>
-      <div>
-        <p>
-          <bdi className="actor">{forum ?? 'All forums'}</bdi>{' '}
+    <Entry
+      title={
+        <>
+          <bdi>{forum ?? 'All forums'}</bdi>{' '}
           <span className={`badge ${STATES[state].tone ?? ''}`}>{STATES[state].label}</span>
-        </p>
-        <p>
-          Agrees with moderators: old {percent(before.accuracy)}, new{' '}
-          <strong>{percent(after.accuracy)}</strong>
-        </p>
-        <p className="meta">
-          <Day time={createdAt} />
-          <span>{countOf(verdicts, 'verdict')}</span>
+          <small>
+            {countOf(verdicts, 'verdict')}, <Day time={createdAt} />
+          </small>
+        </>
+      }
+      facts={
+        <>
           <span>
-            Log loss, lower is better: old {before.logLoss.toFixed(3)}, new {after.logLoss.toFixed(3)}
+            Agrees with moderators: old {percent(before.accuracy)}, <b>new {percent(after.accuracy)}</b>
           </span>
-        </p>
-      </div>
-      {state === 'live' && (
-        <ApiForm action={`/api/v1/learning/${id}/rollback`}>
-          <button className="button small">Roll back</button>
-        </ApiForm>
-      )}
-    </li>
+          <span>
+            Log loss: old {before.logLoss.toFixed(3)}, <b>new {after.logLoss.toFixed(3)}</b>
+          </span>
+        </>
+      }
+    >
+      {state === 'live' && <Action action={`/api/v1/learning/${id}/rollback`}>Roll back</Action>}
+    </Entry>
   );
 }

@@ -1,59 +1,76 @@
-import { pageRequestSchema } from '#core/api/moderation';
-import { ApiForm } from '../../../components/ApiForm';
+import type { ReactNode } from 'react';
+import { pageRequestSchema, type AuditPage } from '#core/api/moderation';
+import { Action } from '../../../components/Action';
 import { ModerateShell } from '../../../components/moderate/ModerateShell';
+import { Entry } from '../../../components/Panel';
 import { Empty } from '../../../components/parts';
 import { definePage } from '../../../server/page';
 import { threadPath, withQuery } from '../../../text/addresses';
-import { formatDay } from '../../../text/format';
+import { formatDay, shorten, threadTitle } from '../../../text/format';
+
+const TITLE_CHARACTERS = 80;
 
 export default definePage({
   role: 'moderator',
   input: pageRequestSchema,
-  render({ services, viewer, input }) {
-    const { actions, next } = services.moderation.auditLog(viewer, input.before);
+  render({ services, viewer, input: { before } }) {
+    const { actions, next } = services.moderation.auditLog(viewer, before);
     return (
-      <ModerateShell section="Audit log">
-        {actions.length === 0 && (
+      <ModerateShell section="Audit log" about="Who did what, the newest first.">
+        {actions.length === 0 ? (
           <Empty heading="Nothing has been done yet">
-            <p>Every verdict, skip and hiding is listed here, with who did it.</p>
+            <p>Every verdict, skip and hiding is listed here, and can be undone.</p>
           </Empty>
+        ) : (
+          <div className="card">
+            <ol className="entries log">
+              {actions.map((action) => (
+                <Logged key={action.id} {...action} />
+              ))}
+            </ol>
+          </div>
         )}
-        <ol className="ledger">
-          {actions.map(({ id, at, actor, summary, about, canUndo, isUndone }) => (
-            <li key={id}>
-              <div>
-                <p>
-                  <bdi className="actor">{actor}</bdi> {summary}{' '}
-                  {isUndone && <span className="badge">Undone</span>}
-                </p>
-                <p className="meta">
-                  <time dateTime={at}>
-                    {formatDay(at)}, {at.slice(11, 16)} UTC
-                  </time>
-                  {about && (
-                    <a href={threadPath(about.threadId, about.postId)} dir="auto">
-                      {about.author && `${about.author} in `}
-                      {about.title || 'Untitled thread'}
-                    </a>
-                  )}
-                </p>
-              </div>
-              {canUndo && (
-                <ApiForm action="/api/v1/audit/undo" fields={{ actionIds: id }}>
-                  <button className="button small">Undo</button>
-                </ApiForm>
-              )}
-            </li>
-          ))}
-        </ol>
-        {next && (
+        {(before ?? next) !== undefined && (
           <nav className="pager" aria-label="Pages">
-            <a href={withQuery('/moderate/log', { before: next })} rel="next">
-              Older
-            </a>
+            {before !== undefined && <a href="/moderate/log">Newest</a>}
+            {next !== undefined && (
+              <a href={withQuery('/moderate/log', { before: next })} rel="next">
+                Older
+              </a>
+            )}
           </nav>
         )}
       </ModerateShell>
     );
   },
 });
+
+function Logged({ id, at, actor, summary, about, canUndo, isUndone }: AuditPage['actions'][number]): ReactNode {
+  return (
+    <Entry
+      title={
+        <>
+          <b><bdi>{actor}</bdi></b> {summary} {isUndone && <span className="badge">Undone</span>}
+        </>
+      }
+      facts={
+        <>
+          <time dateTime={at}>
+            {formatDay(at)}, {at.slice(11, 16)} UTC
+          </time>
+          {about && (
+            <a href={threadPath(about.threadId, about.postId)} dir="auto">
+              {about.author && `${about.author} in `}“{shorten(threadTitle(about.title), TITLE_CHARACTERS)}”
+            </a>
+          )}
+        </>
+      }
+    >
+      {canUndo && (
+        <Action action="/api/v1/audit/undo" fields={{ actionIds: id }} subject={summary}>
+          Undo
+        </Action>
+      )}
+    </Entry>
+  );
+}

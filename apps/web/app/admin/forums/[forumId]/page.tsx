@@ -8,10 +8,10 @@ import {
   LanguageNotice,
   refreshSeconds,
 } from '../../../../components/admin/forumParts';
-import { Live } from '../../../../components/admin/Live';
 import { When } from '../../../../components/admin/parts';
 import { SCOPES } from '../../../../components/admin/PreviewParts';
 import { Problems } from '../../../../components/admin/Problems';
+import { Live } from '../../../../components/Live';
 import { Panel } from '../../../../components/Panel';
 import { Notice, OutwardLink } from '../../../../components/parts';
 import { definePage } from '../../../../server/page';

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { z } from 'zod';
 import type { BoardStatus, ForumStatus } from '#core/api/forums';
+import { Action } from '../../../../../components/Action';
 import { engineOptions } from '../../../../../components/admin/crawlChoices';
 import { CredentialFields, PaceFields } from '../../../../../components/admin/CrawlFields';
 import { ForumShell } from '../../../../../components/admin/forumParts';
-import { Action } from '../../../../../components/admin/parts';
 import { ApiForm } from '../../../../../components/ApiForm';
 import { Choice, Field } from '../../../../../components/Field';
 import { Panel } from '../../../../../components/Panel';
