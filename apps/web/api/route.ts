@@ -4,7 +4,7 @@ import type { Services } from '#services/index';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
-export interface RouteContext<Input> {
+interface RouteContext<Input> {
   viewer: Viewer;
   services: Services;
   input: Input;

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Overview } from '#core/api/search';
 import { hasRole } from '#core/viewer';
-import { Empty, Notice } from '../components/parts';
+import { Empty, Notice, ShortList } from '../components/parts';
 import { ResultList } from '../components/search/ResultCard';
 import { SearchBox } from '../components/search/SearchBox';
 import { Shell } from '../components/Shell';
@@ -11,7 +11,6 @@ import { forumPath } from '../text/addresses';
 import { countOf, formatNumber } from '../text/format';
 
 const FORUMS_LISTED = 12;
-const RECENT_LISTED = 6;
 
 export default definePage({
   role: 'visitor',
@@ -39,7 +38,7 @@ export default definePage({
               <h2 id="recent" className="eyebrow">
                 Recently answered
               </h2>
-              <ResultList results={recent.slice(0, RECENT_LISTED)} heading="h3" />
+              <ResultList results={recent} heading="h3" />
             </section>
             <Forums forums={forums} />
           </div>
@@ -80,19 +79,12 @@ function Forums({ forums }: Pick<Overview, 'forums'>): ReactNode {
     </ul>
   );
   const largestFirst = forums.toSorted((a, b) => b.answers - a.answers);
-  const rest = largestFirst.slice(FORUMS_LISTED);
   return (
     <aside aria-labelledby="forums">
       <h2 id="forums" className="eyebrow">
         Answers by forum
       </h2>
-      {list(largestFirst.slice(0, FORUMS_LISTED))}
-      {rest.length > 0 && (
-        <details className="more-options">
-          <summary>{formatNumber(rest.length)} more</summary>
-          {list(rest)}
-        </details>
-      )}
+      <ShortList items={largestFirst} shown={FORUMS_LISTED} list={list} />
     </aside>
   );
 }

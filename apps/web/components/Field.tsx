@@ -6,7 +6,7 @@ interface Words {
 }
 
 /** The hint stands outside the label, so that the control's name is the label alone. */
-export function Labelled({
+function Labelled({
   label,
   hint,
   children,

@@ -12,7 +12,6 @@ const OUTLINES = {
   thread: 'M2.5 3h11v8H7l-3 2.5V11H2.5V3Z',
   feed: 'M3 3a10 10 0 0 1 10 10M3 7.5A5.5 5.5 0 0 1 8.5 13M3.5 12.5h0',
   theme: 'M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12ZM8 2v12M10.3 2.6v10.8M12.3 4v8',
-  close: 'm4 4 8 8m0-8-8 8',
 } as const;
 
 /** Decoration: the words beside it carry the meaning. */

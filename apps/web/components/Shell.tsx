@@ -10,7 +10,6 @@ import { ThemeSwitch } from './ThemeSwitch';
 
 /** A link shows from its role up. The page behind it checks the role again. */
 const NAVIGATION: { label: string; path: string; role: Role }[] = [
-  // One link a line.
   { label: 'For you', path: '/for-you', role: 'visitor' },
   { label: 'Moderate', path: '/moderate', role: 'moderator' },
   { label: 'Admin', path: '/admin', role: 'admin' },

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Judgment } from '#core/judgment';
 import { webAddress } from '../text/addresses';
-import { formatDay } from '../text/format';
+import { formatDay, formatNumber } from '../text/format';
 import { Icon } from './Icon';
 
 export function Badge({ badge }: Pick<Judgment, 'badge'>): ReactNode {
@@ -64,6 +64,27 @@ export function Empty({ heading, children }: { heading: string; children?: React
       <h2>{heading}</h2>
       {children}
     </div>
+  );
+}
+
+interface ShortListProps<Item> {
+  items: Item[];
+  shown: number;
+  list: (some: Item[]) => ReactNode;
+}
+
+/** The first few of a list, with the rest folded under them. */
+export function ShortList<Item>({ items, shown, list }: ShortListProps<Item>): ReactNode {
+  return (
+    <>
+      {list(items.slice(0, shown))}
+      {items.length > shown && (
+        <details className="more-options">
+          <summary>{formatNumber(items.length - shown)} more</summary>
+          {list(items.slice(shown))}
+        </details>
+      )}
+    </>
   );
 }
 

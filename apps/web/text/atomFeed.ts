@@ -1,6 +1,6 @@
 import type { SearchRequest, SearchResult } from '#core/api/search';
 import { searchPath, threadPath, webAddress } from './addresses';
-import { authorName, shorten } from './format';
+import { authorName, shorten, threadTitle } from './format';
 import { markup, type Markup } from './markup';
 
 interface Feed {
@@ -28,7 +28,7 @@ function entry(result: SearchResult, origin: string): Markup {
   const page = origin + threadPath(result.threadId, result.postId);
   return markup`  <entry>
     <id>${page}</id>
-    <title>${result.title}</title>
+    <title>${threadTitle(result.title)}</title>
     <updated>${new Date(timeOf(result)).toISOString()}</updated>
     <author><name>${authorName(result.author)}</name></author>
     <category term="${result.forum}"/>

@@ -2,10 +2,10 @@ import type { PostView } from '#core/api/thread';
 import { ANSWER_THRESHOLD, type Kind } from '#core/thread';
 import { countOf } from './format';
 
-/** A kind as a reply's label, and as a counted noun. */
-const NAMES: Record<Kind, { label: string; one: string; many?: string }> = {
-  solution: { label: 'Answer', one: 'answer' },
-  attempt: { label: 'Answer', one: 'suggestion' },
+type OtherKind = Exclude<Kind, 'solution' | 'attempt'>;
+
+/** A non-answer's kind as its label, and as a counted noun. */
+const NAMES: Record<OtherKind, { label: string; one: string; many?: string }> = {
   question: { label: 'Question', one: 'question' },
   details: { label: 'More details', one: 'with more details', many: 'with more details' },
   'me-too': { label: 'Me-too', one: 'me-too', many: 'me-too' },
@@ -29,7 +29,7 @@ export function kindLabel(post: Standing): string {
 
 /** Such as "3 me-too, 2 thanks", the commonest first and "other" last. */
 export function countKinds(posts: readonly { kind: Kind }[]): string {
-  const counts = new Map<Kind, number>();
+  const counts = new Map<OtherKind, number>();
   for (const post of posts) {
     const kind = post.kind === 'solution' || post.kind === 'attempt' ? 'other' : post.kind;
     counts.set(kind, (counts.get(kind) ?? 0) + 1);

@@ -27,7 +27,6 @@ const openApiRoute = defineRoute({
 
 /** Every route of the API. Where two paths match a request, the earlier one answers. */
 export const ROUTES: readonly Route[] = [
-  // One group a line.
   ...searchRoutes,
   ...threadRoutes,
   ...forYouRoutes,

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { STANCES, type ForumStance, type Stance } from '#core/api/forYou';
 import { ApiForm } from '../ApiForm';
+import { ShortList } from '../parts';
 
 const FORUMS_LISTED = 6;
 const LABELS: Record<Stance, string> = { raise: 'Raise', normal: 'Normal', lower: 'Lower', block: 'Block' };
@@ -30,15 +31,5 @@ export function ForumStances({ forums }: { forums: ForumStance[] }): ReactNode {
       ))}
     </ul>
   );
-  return (
-    <>
-      {list(forums.slice(0, FORUMS_LISTED))}
-      {forums.length > FORUMS_LISTED && (
-        <details className="more-options">
-          <summary>{forums.length - FORUMS_LISTED} more</summary>
-          {list(forums.slice(FORUMS_LISTED))}
-        </details>
-      )}
-    </>
-  );
+  return <ShortList items={forums} shown={FORUMS_LISTED} list={list} />;
 }

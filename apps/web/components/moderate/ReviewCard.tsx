@@ -1,10 +1,9 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { ReviewItem } from '#core/api/moderation';
 import type { Explanation } from '#core/api/thread';
-import { messageOf } from '#core/errors';
-import { threadPath, withQuery } from '../../text/addresses';
-import { countOf, formatPercent } from '../../text/format';
-import { callApi } from '../callApi';
+import { threadPath } from '../../text/addresses';
+import { countOf, formatPercent, threadTitle } from '../../text/format';
+import { fetchExplanation } from '../thread/fetchExplanation';
 import { Reasons } from '../thread/Reasons';
 import { reasonOf } from './choices';
 import { keyOf, type Entry } from './useReview';
@@ -12,11 +11,7 @@ import { keyOf, type Entry } from './useReview';
 const explanations = new Map<string, Promise<Explanation>>();
 
 function explain(item: ReviewItem): Promise<Explanation> {
-  const explanation =
-    explanations.get(keyOf(item)) ??
-    callApi<Explanation>(
-      withQuery(`/api/v1/threads/${item.threadId}/explanation`, { postId: item.postId }),
-    ).catch((error: unknown) => ({ summary: messageOf(error), reasons: [] }));
+  const explanation = explanations.get(keyOf(item)) ?? fetchExplanation(item);
   explanations.set(keyOf(item), explanation);
   return explanation;
 }
@@ -56,7 +51,7 @@ export function ReviewCard({ entry: { item, problem }, next, children }: ReviewC
             Open all {countOf(item.replyCount, 'reply', 'replies')}
           </a>
         </p>
-        <h2 dir="auto">{item.title || 'Untitled thread'}</h2>
+        <h2 dir="auto">{threadTitle(item.title)}</h2>
       </header>
       <div className="review-thread">{children}</div>
       <div className="review-why">

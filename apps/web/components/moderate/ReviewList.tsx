@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { threadPath } from '../../text/addresses';
-import { authorName, formatPercent, shorten } from '../../text/format';
+import { authorName, formatPercent, shorten, threadTitle } from '../../text/format';
 import { CHOICES, reasonOf } from './choices';
 import { keyOf, postOf, type Entry } from './useReview';
 
 const EXCERPT_CHARACTERS = 320;
+const TITLE_CHARACTERS = 90;
 
 interface ReviewListProps {
   entries: Entry[];
@@ -41,7 +42,7 @@ export function ReviewList({ entries, selected, onSelect }: ReviewListProps): Re
                 )}
                 <bdi>{authorName(author)}</bdi>
                 <a href={threadPath(item.threadId, item.postId)} target="_blank" dir="auto">
-                  {shorten(item.title, 90) || 'Untitled thread'}
+                  {shorten(threadTitle(item.title), TITLE_CHARACTERS)}
                 </a>
               </p>
               <label className="check">

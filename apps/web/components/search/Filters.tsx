@@ -3,6 +3,7 @@ import { PERIODS, type SearchRequest, type SearchResponse } from '#core/api/sear
 import { searchPath } from '../../text/addresses';
 import { formatNumber } from '../../text/format';
 import { Icon } from '../Icon';
+import { ShortList } from '../parts';
 
 const FORUMS_LISTED = 8;
 
@@ -46,7 +47,6 @@ export function Filters({ request, facets, feed, path }: FiltersProps): ReactNod
     isOn: solved === true,
     change: { solved: !solved },
   };
-  const listed = Math.max(FORUMS_LISTED, chosen.length);
 
   const list = (filters: Filter[]): ReactNode => (
     <ul className="options checks">
@@ -80,13 +80,7 @@ export function Filters({ request, facets, feed, path }: FiltersProps): ReactNod
       {forums.length > 0 && (
         <section>
           <h2 className="eyebrow">Forums</h2>
-          {list(forums.slice(0, listed))}
-          {forums.length > listed && (
-            <details className="more-options">
-              <summary>{forums.length - listed} more</summary>
-              {list(forums.slice(listed))}
-            </details>
-          )}
+          <ShortList items={forums} shown={Math.max(FORUMS_LISTED, chosen.length)} list={list} />
         </section>
       )}
       {feed && (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { SearchResponse, SearchResult } from '#core/api/search';
 import { threadPath } from '../../text/addresses';
-import { authorName, countOf } from '../../text/format';
+import { authorName, countOf, threadTitle } from '../../text/format';
 import { Badge, Day, Highlighted, OutwardLink } from '../parts';
 
 type Heading = 'h2' | 'h3';
@@ -55,7 +55,7 @@ export function ResultCard({ result, heading = 'h2', children }: ResultCardProps
           <ul>
             {duplicates.map((other) => (
               <li key={other.threadId}>
-                <a href={threadPath(other.threadId)}>{other.title}</a> <small>{other.forum}</small>
+                <a href={threadPath(other.threadId)}>{threadTitle(other.title)}</a> <small>{other.forum}</small>
               </li>
             ))}
           </ul>
@@ -89,7 +89,7 @@ function ResultHead({
     <header>
       <Title dir="auto">
         <a href={threadPath(summary.threadId)} data-stop-focus>
-          <Highlighted text={summary.title || 'Untitled thread'} ranges={summary.titleHighlights} />
+          <Highlighted text={threadTitle(summary.title)} ranges={summary.titleHighlights} />
         </a>
       </Title>
       <p className="meta">

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ThreadView } from '#core/api/thread';
 import { forumPath } from '../../text/addresses';
+import { threadTitle } from '../../text/format';
 import { PostControls } from '../moderate/PostControls';
 import { Notice, OutwardLink } from '../parts';
 import { Post } from './Post';
@@ -33,7 +34,7 @@ export function Question({ thread }: { thread: ThreadView }): ReactNode {
             <OutwardLink href={thread.url}>Original thread</OutwardLink>
           )}
         </p>
-        <h1 dir="auto">{thread.title || 'Untitled thread'}</h1>
+        <h1 dir="auto">{threadTitle(thread.title)}</h1>
       </header>
       {thread.isHidden && <Notice tone="warning">This thread is hidden: only moderators see it.</Notice>}
       {thread.audience !== 'everyone' && <Notice>Only {thread.audience} can see this thread.</Notice>}

@@ -2,11 +2,9 @@
 
 import { useState, type MouseEvent, type ReactNode } from 'react';
 import type { Explanation } from '#core/api/thread';
-import { messageOf } from '#core/errors';
-import { withQuery } from '../../text/addresses';
 import { ApiForm } from '../ApiForm';
-import { callApi } from '../callApi';
 import { Icon } from '../Icon';
+import { fetchExplanation } from './fetchExplanation';
 import { Reasons } from './Reasons';
 
 interface ReplyActionsProps {
@@ -30,9 +28,7 @@ export function ReplyActions(props: ReplyActionsProps): ReactNode {
   function toggleExplanation(event: MouseEvent): void {
     event.preventDefault();
     if (explanation) return setExplanation(undefined);
-    void callApi<Explanation>(withQuery(`/api/v1/threads/${threadId}/explanation`, { postId }))
-      .catch((error: unknown) => ({ summary: messageOf(error), reasons: [] }))
-      .then(setExplanation);
+    void fetchExplanation({ threadId, postId }).then(setExplanation);
   }
 
   return (

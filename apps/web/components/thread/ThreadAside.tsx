@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { PostView, ThreadView } from '#core/api/thread';
 import { threadPath } from '../../text/addresses';
-import { authorName, countOf } from '../../text/format';
+import { authorName, countOf, threadTitle } from '../../text/format';
 import { kindLabel } from '../../text/kinds';
 import type { ThreadLayout } from './layout';
 
@@ -42,7 +42,7 @@ export function ThreadAside({ thread, layout }: { thread: ThreadView; layout: Th
             {thread.related.map(({ threadId, title, forum, answerCount }) => (
               <li key={threadId}>
                 <a href={threadPath(threadId)} dir="auto">
-                  {title}
+                  {threadTitle(title)}
                 </a>
                 <p className="meta">
                   <bdi>{forum}</bdi>

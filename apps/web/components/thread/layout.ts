@@ -8,7 +8,7 @@ export type Order = (typeof ORDERS)[number];
 export const EXTRAS = ['why', 'reported'] as const;
 
 /** Keeps the page of a thread with thousands of replies as quick as any other. */
-export const REPLIES_A_PAGE = 100;
+const REPLIES_A_PAGE = 100;
 
 /** Which replies one page of a thread shows, and where. */
 export interface ThreadLayout {

@@ -8,7 +8,7 @@ import { Entry, Panel } from '../../../components/Panel';
 import { currentExchange } from '../../../server/host';
 import { definePage } from '../../../server/page';
 import { threadPath } from '../../../text/addresses';
-import { countOf } from '../../../text/format';
+import { countOf, threadTitle } from '../../../text/format';
 
 const TAKE_DOWN = { action: '/api/v1/takedowns', look: 'small danger', next: '/admin/takedowns' };
 
@@ -76,13 +76,13 @@ function Targets({ threads, authors }: Omit<TakedownTargets, 'done'>): ReactNode
       {threads.map(({ threadId, title, forum, posts }) => (
         <Entry
           key={threadId}
-          title={<a href={threadPath(threadId)}>{title}</a>}
+          title={<a href={threadPath(threadId)}>{threadTitle(title)}</a>}
           facts={`${countOf(posts, 'post')} on ${forum}`}
         >
           <Action
             {...TAKE_DOWN}
             fields={{ scope: 'thread', threadId }}
-            confirm={`Take down “${title}” for good?`}
+            confirm={`Take down “${threadTitle(title)}” for good?`}
           >
             Take down the thread
           </Action>

@@ -8,6 +8,7 @@ import { Shell } from '../../../components/Shell';
 import { PostBody } from '../../../components/thread/Post';
 import { definePage } from '../../../server/page';
 import { withQuery } from '../../../text/addresses';
+import { threadTitle } from '../../../text/format';
 
 /** The address holds the threads seen so far, so that skipping one keeps nothing. */
 export default definePage({
@@ -62,7 +63,7 @@ function Question({ question, seen }: { question: QuickQuestion; seen: number[] 
         <p className="meta">
           <bdi className="forum-name">{forum}</bdi>
         </p>
-        <h2 dir="auto">{title || 'Untitled thread'}</h2>
+        <h2 dir="auto">{threadTitle(title)}</h2>
         <p dir="auto">{question.question}</p>
       </header>
       <div className="quick-answers">

@@ -5,6 +5,7 @@ import { Replies } from '../../../components/thread/Replies';
 import { Question } from '../../../components/thread/Question';
 import { ThreadAside } from '../../../components/thread/ThreadAside';
 import { definePage } from '../../../server/page';
+import { threadTitle } from '../../../text/format';
 
 export default definePage({
   role: 'visitor',
@@ -28,7 +29,7 @@ export default definePage({
       explanation: explained ? await services.threads.explain(viewer, input.id, explained) : undefined,
     };
     return (
-      <Shell title={thread.title}>
+      <Shell title={threadTitle(thread.title)}>
         <div className="with-aside">
           <div>
             <Question thread={thread} />

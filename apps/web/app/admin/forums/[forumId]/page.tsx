@@ -15,7 +15,7 @@ import { Live } from '../../../../components/Live';
 import { Panel } from '../../../../components/Panel';
 import { Notice, OutwardLink } from '../../../../components/parts';
 import { definePage } from '../../../../server/page';
-import { searchPath } from '../../../../text/addresses';
+import { forumPath } from '../../../../text/addresses';
 import { countOf, formatNumber } from '../../../../text/format';
 
 export default definePage({
@@ -39,7 +39,7 @@ export default definePage({
           <CrawlProgress forum={forum} />
           <div className="row spread">
             <CrawlActions forum={forum} look="" />
-            {forum.answers > 0 && <a href={searchPath({ q: `forum:"${forum.name}"` })}>See its answers</a>}
+            {forum.answers > 0 && <a href={forumPath(forum.name)}>See its answers</a>}
           </div>
         </section>
         {forum.outcomes.length > 0 && <Outcomes outcomes={forum.outcomes} />}
