@@ -46,7 +46,7 @@ describeNeeding(['chromium'], 'a moderator in the browser', () => {
     await expect.poll(() => verdictOn(first)).toBeUndefined();
 
     await page.getByRole('button', { name: 'Non-answer' }).tap();
-    await page.keyboard.press('o');
+    await page.keyboard.press('Shift+O');
     await page.keyboard.press('l');
     await page.getByRole('heading', { name: 'That was the whole batch' }).waitFor();
     await expect
@@ -86,6 +86,7 @@ describeNeeding(['chromium'], 'a moderator in the browser', () => {
     await page.waitForURL(/kind=thanks/);
     await ready(page);
     await page.getByRole('button', { name: 'Review as a list' }).click();
+    expect(new Set(await page.locator('.review-list .badge').allInnerTexts())).toEqual(new Set(['Spot check']));
     await page.getByLabel('Tick all').check();
     await expectAccessible(page);
     await page.keyboard.press('n');
@@ -137,6 +138,19 @@ describeNeeding(['chromium'], 'a moderator in the browser', () => {
     );
   });
 
+  it('takes nothing down unconfirmed, without JavaScript', async () => {
+    const [{ threadId }] = await search('towels smell musty');
+    const status = async () => (await site.request(`/threads/${threadId}`)).status;
+    const { page } = await open(`/threads/${threadId}`, 'admin', { javaScriptEnabled: false });
+    await page.locator('.question').getByText('Moderate').click();
+    const form = page.locator('form', { hasText: 'Take down this thread' });
+    await form.getByRole('button').click();
+    expect(await status()).toBe(200);
+    await form.locator('[type=checkbox]').check();
+    await form.getByRole('button').click();
+    await expect.poll(status).toBe(404);
+  });
+
   it('teaches the model a forum’s own rule, and rolls that back', async () => {
     const scoreOfThanks = async () => {
       const [{ threadId }] = await search('radiator cold at the top');
@@ -158,6 +172,7 @@ describeNeeding(['chromium'], 'a moderator in the browser', () => {
     await page.getByText('Live', { exact: true }).waitFor();
     await expectAccessible(page);
     await expect.poll(scoreOfThanks).toBeGreaterThan(before);
+    await page.getByText('still to be labelled').waitFor({ state: 'detached' });
     await page.getByRole('button', { name: 'Roll back' }).click();
     await page.getByText('Rolled back').waitFor();
     await expect.poll(scoreOfThanks).toBeCloseTo(before, 3);

@@ -100,6 +100,13 @@ describeNeeding(['chromium'], 'For you in a browser', () => {
     expect(await context.cookies()).toEqual([]);
   });
 
+  test('it opens a pasted address and keeps a filter without words, as the plain tab does', async () => {
+    const [{ threadId, url }] = (await site.get('/api/v1/search?q=printer')).results;
+    const pasted = await fetch(`${site.origin}/for-you?${new URLSearchParams({ q: url }).toString()}`);
+    expect(pasted.url).toBe(`${site.origin}/threads/${threadId}`);
+    expect(await (await site.request('/for-you?within=week')).text()).toContain('Search results for you');
+  });
+
   test('it works without JavaScript, and the history follows into an account', async () => {
     const { page, context } = await openTab(browser, site.origin, { javaScriptEnabled: false });
     await page.goto('/for-you/start');

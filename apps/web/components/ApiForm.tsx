@@ -15,7 +15,7 @@ interface ApiFormProps<Output> {
   fields?: Record<string, string | number | boolean>;
   /** The page to go to afterwards. By default this one is refreshed in place. */
   next?: string;
-  /** A question to confirm first. */
+  /** A question to confirm first: in a dialog, or without JavaScript by ticking a box. */
   confirm?: string;
   /** A few words to show afterwards, such as "Saved". */
   done?: string;
@@ -68,6 +68,14 @@ export function ApiForm<Output = unknown>(props: ApiFormProps<Output>): ReactNod
       {Object.entries(fields).map(([name, value]) => (
         <input key={name} type="hidden" name={name} value={String(value)} />
       ))}
+      {props.confirm && (
+        <noscript>
+          <label className="check">
+            <input type="checkbox" required />
+            {props.confirm}
+          </label>
+        </noscript>
+      )}
       {props.children}
       {outcome?.failure && (
         <p className="form-failure" role="alert">

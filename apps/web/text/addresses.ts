@@ -53,3 +53,8 @@ export function localPath(path: string | null | undefined): string | undefined {
   if (url?.origin !== here || url.pathname.startsWith('//')) return undefined;
   return url.pathname + url.search + url.hash;
 }
+
+/** Whether a query is one web address and nothing else. */
+export function isPastedAddress(query: string): boolean {
+  return /^https?:\/\/\S+$/i.test(query.trim());
+}

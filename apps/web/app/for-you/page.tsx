@@ -1,3 +1,4 @@
+import { redirect } from 'next/navigation';
 import { searchRequestSchema } from '#core/api/search';
 import { FeedPage } from '../../components/forYou/FeedPage';
 import { Basis, PersonalResults } from '../../components/forYou/PersonalResults';
@@ -6,6 +7,7 @@ import { Filters } from '../../components/search/Filters';
 import { Results } from '../../components/search/Results';
 import { Shell } from '../../components/Shell';
 import { definePage } from '../../server/page';
+import { isPastedAddress, searchPath } from '../../text/addresses';
 import { shorten } from '../../text/format';
 
 export default definePage({
@@ -13,7 +15,9 @@ export default definePage({
   input: searchRequestSchema,
   async render({ services, viewer, input: request }) {
     const query = request.q.trim();
-    if (!query && request.forum.length === 0) return <FeedPage feed={await services.forYou.feed(viewer)} />;
+    if (isPastedAddress(query)) redirect(searchPath({ q: query }));
+    const isFiltered = request.forum.length > 0 || Boolean(request.within ?? request.solved);
+    if (!query && !isFiltered) return <FeedPage feed={await services.forYou.feed(viewer)} />;
     const response = await services.forYou.search(viewer, request);
     return (
       <Shell

@@ -14,6 +14,7 @@ const OPERATORS = [
   ['after:2023', 'From this date on'],
   ['before:2020-06', 'Earlier than this date'],
   ['is:solved', 'Threads with an accepted or a likely fix'],
+  ['is:unsolved', 'Threads with neither'],
 ] as const;
 
 const KEYS = [
@@ -66,8 +67,7 @@ export default definePage({
           <pre tabIndex={0}>{`<script src="${origin}/embed.js" async></script>`}</pre>
           <h2>What is kept about you</h2>
           <p>
-            Searching and reading set no cookie. Your first vote or report sets one with a random token, which
-            ties your votes together. A picture in a post is loaded only when you ask for it.
+            Searching and reading set no cookie. Your first vote, report or choice of a forum sets one with a random token, which ties your votes together; you can <a href="/for-you/data">see and erase them</a>. A picture in a post is loaded only when you ask for it.
           </p>
         </div>
       </Shell>

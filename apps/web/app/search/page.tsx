@@ -9,7 +9,7 @@ import { Filters } from '../../components/search/Filters';
 import { Results } from '../../components/search/Results';
 import { Shell } from '../../components/Shell';
 import { definePage } from '../../server/page';
-import { searchPath, threadPath } from '../../text/addresses';
+import { isPastedAddress, searchPath, threadPath } from '../../text/addresses';
 import { shorten } from '../../text/format';
 
 export default definePage({
@@ -45,11 +45,10 @@ async function openPastedThread(
   viewer: Viewer,
   query: string,
 ): Promise<string | undefined> {
-  const address = query.trim();
-  if (!/^https?:\/\/\S+$/i.test(address)) return undefined;
+  if (!isPastedAddress(query)) return undefined;
   let threadId: string;
   try {
-    threadId = await services.forums.readByAddress(viewer, address);
+    threadId = await services.forums.readByAddress(viewer, query.trim());
   } catch (error) {
     if (isUnburyError(error)) return error.message;
     throw error;

@@ -42,9 +42,11 @@ export function Review({ items, threads }: ReviewProps): ReactNode {
         !event.ctrlKey &&
         !event.metaKey;
       if (event.repeat || !(isShortcut(event) || isOnCheckbox)) return;
-      const choice = ALL_CHOICES.find((name) => CHOICES[name].key === event.key);
+      // The buttons show their keys as capitals.
+      const key = event.key.toLowerCase();
+      const choice = ALL_CHOICES.find((name) => CHOICES[name].key === key);
       if (choice) choose(choice);
-      else if (event.key === UNDO_KEY) review.undo();
+      else if (key === UNDO_KEY) review.undo();
     };
     addEventListener('keydown', onKey, listening);
     if (review.unsaved > 1) addEventListener('beforeunload', (event) => event.preventDefault(), listening);

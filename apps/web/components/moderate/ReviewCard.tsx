@@ -48,7 +48,7 @@ export function ReviewCard({ entry: { item, problem }, next, children }: ReviewC
         <p className="meta">
           <bdi className="forum-name">{item.forum}</bdi>
           <a href={threadPath(item.threadId, item.postId, { order: 'posted' })} target="_blank">
-            Open all {countOf(item.replyCount, 'reply', 'replies')}
+            Open the thread ({countOf(item.replyCount, 'reply', 'replies')})
           </a>
         </p>
         <h2 dir="auto">{threadTitle(item.title)}</h2>

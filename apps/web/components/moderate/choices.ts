@@ -1,5 +1,5 @@
 import type { ReviewItem } from '#core/api/moderation';
-import type { Verdict } from '#core/thread';
+import { ANSWER_THRESHOLD, type Verdict } from '#core/thread';
 import { countOf } from '../../text/format';
 
 export type Choice = Verdict | 'skip';
@@ -20,8 +20,11 @@ export const CHOICES: Record<Choice, { label: string; key: string; hint: string;
 
 export const ALL_CHOICES = Object.keys(CHOICES) as Choice[];
 
+/** A filtered or nearly finished queue goes on to posts further from the threshold than this. */
+const UNSURE_WITHIN = 0.25;
+
 /** Why a post is in the batch. */
-export function reasonOf({ reason, reports, shown }: ReviewItem): {
+export function reasonOf({ reason, reports, shown, score = ANSWER_THRESHOLD }: ReviewItem): {
   label: string;
   sentence: string;
   tone: string;
@@ -48,7 +51,9 @@ export function reasonOf({ reason, reports, shown }: ReviewItem): {
         tone: 'gold',
       };
     case 'borderline':
-      return { label: 'Borderline', sentence: `The model is unsure.${found}`, tone: 'accent' };
+      return Math.abs(score - ANSWER_THRESHOLD) <= UNSURE_WITHIN
+        ? { label: 'Borderline', sentence: `The model is unsure.${found}`, tone: 'accent' }
+        : { label: 'Spot check', sentence: `The model is fairly sure.${found}`, tone: '' };
     case 'most-shown':
       return { label: 'Often shown', sentence: `A check of what searchers see most.${found}`, tone: 'good' };
   }

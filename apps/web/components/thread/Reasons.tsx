@@ -8,15 +8,13 @@ export function Reasons({ explanation: { summary, reasons } }: { explanation: Ex
       <p>{summary}</p>
       {reasons.length > 0 && (
         <ul>
-          {reasons.map(({ text, phrase, effect }, index) => (
+          {reasons.map(({ text, effect }, index) => (
             <li key={index}>
               <span className={effect < 0 ? 'effect against' : 'effect'} title="Points of answer probability">
                 {effect < 0 ? '−' : '+'}
                 {Math.round(Math.abs(effect) * 100)}
               </span>
-              <span>
-                {text} {phrase && !text.includes(phrase) && <q>{phrase}</q>}
-              </span>
+              <span>{text}</span>
             </li>
           ))}
         </ul>
