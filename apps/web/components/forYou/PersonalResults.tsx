@@ -3,32 +3,36 @@ import { QUICK_QUESTIONS, type Feed } from '#core/api/forYou';
 import { countOf } from '../../text/format';
 import { Icon } from '../Icon';
 import { Notice } from '../parts';
-import { ResultCard } from '../../components/search/ResultCard';
+import { ResultCard } from '../search/ResultCard';
 import { StanceSwitch } from './ForumStances';
 
-const STANCE_NOTES = { raise: 'Forum raised', lower: 'Forum lowered', normal: 'Adjust forum', block: '' };
+const STANCE_NOTES = { raise: 'Forum raised', lower: 'Forum lowered', normal: 'More or less of this forum', block: '' };
 
 export function PersonalResults({ results, picks }: Feed): ReactNode {
   return (
     <div className="results">
-      {results.map((result) => (
-        <ResultCard key={result.threadId} result={result}>
-          <footer className="why-shown">
-            <div>
+      {results.map((result, index) => (
+        <div key={result.threadId}>
+          {result.source !== results[index - 1]?.source && (
+            <p className="source" dir="auto">
+              {result.source}
+            </p>
+          )}
+          <ResultCard result={result}>
+            <footer className="why-shown">
               {picks > 0 && (
                 <p className={result.isPersonal ? 'reason personal' : 'reason'}>
                   {result.isPersonal && <Icon name="thumb" />}
                   {result.reason}
                 </p>
               )}
-              {result.source && <p dir="auto">{result.source}</p>}
-            </div>
-            <details>
-              <summary>{STANCE_NOTES[result.stance]}</summary>
-              <StanceSwitch name={result.forum} stance={result.stance} />
-            </details>
-          </footer>
-        </ResultCard>
+              <details>
+                <summary>{STANCE_NOTES[result.stance]}</summary>
+                <StanceSwitch name={result.forum} stance={result.stance} />
+              </details>
+            </footer>
+          </ResultCard>
+        </div>
       ))}
     </div>
   );
@@ -51,7 +55,7 @@ export function Basis({ picks, forums }: Feed): ReactNode {
       <div className="too-little">
         <p>
           <strong>Too little to go on yet,</strong> so each thread shows its usual answer. Press “This helped”
-          in a thread with several answers, or show what you like now.{leftOut}
+          in a thread with several answers, or say what you like.{leftOut}
         </p>
         <a className="button primary" href="/for-you/start">
           Answer {QUICK_QUESTIONS} quick questions
