@@ -86,7 +86,9 @@ describeNeeding(['chromium'], 'a moderator in the browser', () => {
     await page.waitForURL(/kind=thanks/);
     await ready(page);
     await page.getByRole('button', { name: 'Review as a list' }).click();
-    expect(new Set(await page.locator('.review-list .badge').allInnerTexts())).toEqual(new Set(['Spot check']));
+    expect(new Set(await page.locator('.review-list .badge').allInnerTexts())).toEqual(
+      new Set(['Spot check']),
+    );
     await page.getByLabel('Tick all').check();
     await expectAccessible(page);
     await page.keyboard.press('n');

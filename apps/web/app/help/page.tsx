@@ -67,7 +67,10 @@ export default definePage({
           <pre tabIndex={0}>{`<script src="${origin}/embed.js" async></script>`}</pre>
           <h2>What is kept about you</h2>
           <p>
-            Searching and reading set no cookie. Your first vote, report or choice of a forum sets one with a random token, which ties your votes together; you can <a href="/for-you/data">see and erase them</a>. A picture in a post is loaded only when you ask for it.
+            Searching and reading set no cookie. Your first vote, report or choice of a forum sets one with a
+            random token, which ties your votes together; you can{' '}
+            <a href="/for-you/data">see and erase them</a>. A picture in a post is loaded only when you ask
+            for it.
           </p>
         </div>
       </Shell>

@@ -28,4 +28,3 @@ export function Figures({ figures }: { figures: Record<string, ReactNode> }): Re
     </dl>
   );
 }
-

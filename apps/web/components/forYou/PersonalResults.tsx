@@ -6,7 +6,12 @@ import { Notice } from '../parts';
 import { ResultCard } from '../search/ResultCard';
 import { StanceSwitch } from './ForumStances';
 
-const STANCE_NOTES = { raise: 'Forum raised', lower: 'Forum lowered', normal: 'More or less of this forum', block: '' };
+const STANCE_NOTES = {
+  raise: 'Forum raised',
+  lower: 'Forum lowered',
+  normal: 'More or less of this forum',
+  block: '',
+};
 
 export function PersonalResults({ results, picks }: Feed): ReactNode {
   return (

@@ -55,7 +55,8 @@ export function ResultCard({ result, heading = 'h2', children }: ResultCardProps
           <ul>
             {duplicates.map((other) => (
               <li key={other.threadId}>
-                <a href={threadPath(other.threadId)}>{threadTitle(other.title)}</a> <small>{other.forum}</small>
+                <a href={threadPath(other.threadId)}>{threadTitle(other.title)}</a>{' '}
+                <small>{other.forum}</small>
               </li>
             ))}
           </ul>

@@ -59,7 +59,11 @@ export default definePage({
         {(votes.length + forums.length > 0 || viewer.visitorToken) && (
           <Panel
             heading="Export or erase"
-            about={viewer.account ? 'Erasing takes effect at once. Your account stays.' : 'Erasing takes effect at once, and removes this browser’s token.'}
+            about={
+              viewer.account
+                ? 'Erasing takes effect at once. Your account stays.'
+                : 'Erasing takes effect at once, and removes this browser’s token.'
+            }
           >
             <div className="row">
               <a className="button" href="/api/v1/for-you/data" download="for-you.json">
@@ -85,11 +89,19 @@ function Vote({ threadId, postId, title, votedAt, isQuickAnswer }: PersonalData[
   return (
     <Entry
       title={
-        title === undefined ? 'A thread that is no longer shown' : (
-          <a href={threadPath(threadId, postId)} dir="auto">{threadTitle(title)}</a>
+        title === undefined ? (
+          'A thread that is no longer shown'
+        ) : (
+          <a href={threadPath(threadId, postId)} dir="auto">
+            {threadTitle(title)}
+          </a>
         )
       }
-      facts={<>{isQuickAnswer ? 'Quick question' : 'This helped'} <Day time={votedAt} /></>}
+      facts={
+        <>
+          {isQuickAnswer ? 'Quick question' : 'This helped'} <Day time={votedAt} />
+        </>
+      }
     >
       <Action action="/api/v1/votes" fields={{ threadId, postId, helped: false }} subject={title}>
         Take back

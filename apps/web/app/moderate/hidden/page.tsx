@@ -13,9 +13,15 @@ export default definePage({
     return (
       <ModerateShell section="Hidden" about="What readers cannot see or find. Nothing here is deleted.">
         <Panel heading="Threads" about="To hide one, open “Moderate” under its question.">
-          <HiddenList kind="threads" rows={threads.map((thread) => ({ ...thread, name: threadTitle(thread.title) }))} />
+          <HiddenList
+            kind="threads"
+            rows={threads.map((thread) => ({ ...thread, name: threadTitle(thread.title) }))}
+          />
         </Panel>
-        <Panel heading="Authors" about="To hide all that someone writes on a forum, open “Moderate” under one of their posts.">
+        <Panel
+          heading="Authors"
+          about="To hide all that someone writes on a forum, open “Moderate” under one of their posts."
+        >
           <HiddenList kind="authors" rows={authors.map((author) => ({ ...author, name: author.author }))} />
         </Panel>
       </ModerateShell>
@@ -37,10 +43,18 @@ function HiddenList({ kind, rows }: { kind: 'threads' | 'authors'; rows: HiddenR
       {rows.map(({ name, forum, threadId, postId }) => (
         <Entry
           key={`${threadId}/${postId}`}
-          title={<a href={threadPath(threadId, postId)} dir="auto">{name}</a>}
+          title={
+            <a href={threadPath(threadId, postId)} dir="auto">
+              {name}
+            </a>
+          }
           facts={forum}
         >
-          <Action action={`/api/v1/hidden/${kind}`} fields={{ threadId, postId: postId ?? '', isHidden: false }} subject={name}>
+          <Action
+            action={`/api/v1/hidden/${kind}`}
+            fields={{ threadId, postId: postId ?? '', isHidden: false }}
+            subject={name}
+          >
             Show again
           </Action>
         </Entry>

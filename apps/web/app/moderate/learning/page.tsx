@@ -28,11 +28,16 @@ export default definePage({
       ...forums.map(({ name, verdicts }) => [name, `${name} (${countOf(verdicts, 'verdict')})`] as const),
     ];
     return (
-      <ModerateShell section="Learning" about="Your verdicts can teach the model what counts as an answer here.">
+      <ModerateShell
+        section="Learning"
+        about="Your verdicts can teach the model what counts as an answer here."
+      >
         {labelling > 0 && (
           <>
             <Live everySeconds={2} />
-            <Notice>{countOf(labelling, 'thread')} still to be labelled. Search keeps answering meanwhile.</Notice>
+            <Notice>
+              {countOf(labelling, 'thread')} still to be labelled. Search keeps answering meanwhile.
+            </Notice>
           </>
         )}
         <Panel
@@ -44,7 +49,10 @@ export default definePage({
             <button className="button primary">Learn from verdicts</button>
           </ApiForm>
         </Panel>
-        <Panel heading="Results" about="Old and new, on verdicts that were kept out of the training. A lower log loss is better.">
+        <Panel
+          heading="Results"
+          about="Old and new, on verdicts that were kept out of the training. A lower log loss is better."
+        >
           {adaptations.length === 0 ? (
             <p className="hint">
               Nothing has been learned yet. Verdicts come from the <a href="/moderate">review queue</a>.

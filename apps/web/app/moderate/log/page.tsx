@@ -45,12 +45,23 @@ export default definePage({
   },
 });
 
-function Logged({ id, at, actor, summary, about, canUndo, isUndone }: AuditPage['actions'][number]): ReactNode {
+function Logged({
+  id,
+  at,
+  actor,
+  summary,
+  about,
+  canUndo,
+  isUndone,
+}: AuditPage['actions'][number]): ReactNode {
   return (
     <Entry
       title={
         <>
-          <b><bdi>{actor}</bdi></b> {summary} {isUndone && <span className="badge">Undone</span>}
+          <b>
+            <bdi>{actor}</bdi>
+          </b>{' '}
+          {summary} {isUndone && <span className="badge">Undone</span>}
         </>
       }
       facts={
