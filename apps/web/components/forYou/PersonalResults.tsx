@@ -3,13 +3,13 @@ import { QUICK_QUESTIONS, type Feed } from '#core/api/forYou';
 import { countOf } from '../../text/format';
 import { Icon } from '../Icon';
 import { Notice } from '../parts';
-import { ResultCard } from '../search/ResultCard';
+import { ResultCard } from '../../components/search/ResultCard';
 import { StanceSwitch } from './ForumStances';
 
 const STANCE_NOTES = {
   raise: 'Forum raised',
   lower: 'Forum lowered',
-  normal: 'More or less of this forum',
+  normal: 'Adjust forum',
   block: '',
 };
 
