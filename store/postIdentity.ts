@@ -1,7 +1,11 @@
 import { isMadePostId } from '#core/postId';
 import type { Post } from '#core/thread';
+import { digestOf } from './redact';
 
-export type Identity = Pick<Post, 'id' | 'author' | 'createdAt' | 'text'>;
+export interface Identity extends Pick<Post, 'id' | 'author' | 'createdAt' | 'text'> {
+  /** Stands for the text of a post that was taken down. */
+  removedDigest?: string;
+}
 
 /** An edit keeps at least this share of a post's words. */
 const LEAST_SHARED_WORDS = 0.5;
@@ -20,6 +24,11 @@ const RULES: Rule[] = [
   {
     sameIn: ({ author, text }) => [author, text],
     andIf: (a, b) => eitherIsMade(a, b) || !a.createdAt || !b.createdAt,
+  },
+  // A taken-down post that is read with another date, or with no author.
+  {
+    sameIn: (post) => [post.removedDigest ?? digestOf(post)],
+    andIf: (a, b) => b.removedDigest !== undefined && (a.author === b.author || !a.author || !b.author),
   },
   // An edit.
   {

@@ -3,7 +3,7 @@ import type { Post, Thread } from '#core/thread';
 import { withStoredIds, type Identity } from './postIdentity';
 import { queueThread } from './queues';
 import { readRecord, threadIdByKey, threadIdByUrl } from './readThread';
-import { isTakenDown, redact } from './redact';
+import { digestOf, isTakenDown, redact } from './redact';
 import type { Store } from './store';
 
 export interface ThreadSource {
@@ -21,6 +21,7 @@ export interface Saved {
 
 interface KnownPost extends Identity {
   rowId: number;
+  position: number;
   isTakenDown: number;
 }
 
@@ -42,8 +43,7 @@ export function saveThread(store: Store, thread: Omit<Thread, 'forum'>, source: 
         key ?? thread.url,
         thread.url,
       );
-    if (key !== undefined)
-      store.run('UPDATE threads SET forum_id = ?, key = ? WHERE id = ? AND key <> ?', forumId, key, id, key);
+    if (key !== undefined && knownId !== undefined) claimThread(store, id, forumId, key);
 
     const updated = store.run(
       `UPDATE threads SET url = @url, title = @title, category = @category, tags = @tags, content_hash = @hash,
@@ -70,6 +70,31 @@ export function saveThread(store: Store, thread: Omit<Thread, 'forum'>, source: 
   });
 }
 
+/** A crawl takes over a thread that an import has stored, perhaps under another forum's name. */
+function claimThread(store: Store, id: number, forumId: number, key: string): void {
+  const oldForumId = store.value<number>('SELECT forum_id FROM threads WHERE id = ? AND key <> ?', id, key);
+  if (oldForumId === undefined) return;
+  store.run('UPDATE threads SET forum_id = ?, key = ? WHERE id = ?', forumId, key, id);
+  if (oldForumId === forumId) return;
+  // Both names are one forum, so whoever was hidden or taken down stays so.
+  const blocked = store.run(
+    `INSERT INTO blocked_authors SELECT ?, author, is_taken_down FROM blocked_authors WHERE forum_id = ?
+     ON CONFLICT DO UPDATE SET is_taken_down = 1 WHERE excluded.is_taken_down > is_taken_down`,
+    forumId,
+    oldForumId,
+  );
+  const others =
+    blocked.changes > 0
+      ? store.column<number>(
+          `SELECT DISTINCT thread_id FROM blocked_authors JOIN posts USING (author)
+       JOIN threads ON threads.id = thread_id AND threads.forum_id = blocked_authors.forum_id
+     WHERE blocked_authors.forum_id = ?`,
+          forumId,
+        )
+      : [];
+  for (const threadId of new Set([id, ...others])) threadChanged(store, threadId);
+}
+
 /** The forum has deleted the thread or made it private. Saving it again brings it back. */
 export function markThreadGone(store: Store, id: number): void {
   store.transaction(() => {
@@ -88,16 +113,11 @@ export function threadChanged(store: Store, id: number, isBackground = false): v
 
 /** Writes a thread's posts over the stored ones, less what has been taken down. */
 export function savePosts(store: Store, threadId: number, incoming: readonly Post[]): void {
-  const known = store
-    .all<Omit<KnownPost, 'createdAt'> & { createdAt: string | null }>(
-      `SELECT id AS rowId, key AS id, author, created_at AS createdAt, text, is_taken_down AS isTakenDown
-       FROM posts WHERE thread_id = ? ORDER BY is_gone, position`,
-      threadId,
-    )
-    .map((row): KnownPost => ({ ...row, createdAt: row.createdAt ?? undefined }));
+  const known = knownPosts(store, threadId);
+  const removed = known.filter((post) => post.isTakenDown);
   const missing = new Map(known.map((post) => [post.id, post]));
   const takedowns = {
-    postIds: new Set(known.filter((post) => post.isTakenDown).map(({ id }) => id)),
+    posts: new Map(removed.map(({ id, removedDigest }) => [id, removedDigest])),
     authors: new Set(
       store.column<string>(
         'SELECT author FROM blocked_authors WHERE is_taken_down AND forum_id = (SELECT forum_id FROM threads WHERE id = ?)',
@@ -106,11 +126,14 @@ export function savePosts(store: Store, threadId: number, incoming: readonly Pos
     ),
   };
 
-  redact(withStoredIds(incoming, known), takedowns).forEach((post, position) => {
+  const posts = withStoredIds(incoming, known);
+  redact(posts, takedowns).forEach((post, position) => {
     const isRemoved = isTakenDown(post, takedowns);
     const rowId = writePost(store, threadId, post, position, isRemoved);
-    // The title is the asker's words too.
-    if (isRemoved && position === 0) store.run("UPDATE threads SET title = '' WHERE id = ?", threadId);
+    if (isRemoved) {
+      const digest = takedowns.posts.get(post.id) ?? digestOf(posts[position] ?? post);
+      store.run('UPDATE posts SET removed_digest = ? WHERE id = ?', digest ?? null, rowId);
+    }
     const before = missing.get(post.id);
     missing.delete(post.id);
     if (before && before.text !== post.text)
@@ -119,6 +142,27 @@ export function savePosts(store: Store, threadId: number, incoming: readonly Pos
       store.run('INSERT OR IGNORE INTO verdicts (post_id, verdict) VALUES (?, ?)', rowId, post.verdict);
   });
   for (const { rowId } of missing.values()) store.run('UPDATE posts SET is_gone = 1 WHERE id = ?', rowId);
+
+  // The title is the asker's words too, and outlasts a question that the forum deletes.
+  if ((posts[0] && isTakenDown(posts[0], takedowns)) || removed.some(({ position }) => position === 0))
+    store.run("UPDATE threads SET title = '' WHERE id = ?", threadId);
+}
+
+function knownPosts(store: Store, threadId: number): KnownPost[] {
+  type Nullable = 'createdAt' | 'removedDigest';
+  return store
+    .all<Omit<KnownPost, Nullable> & Record<Nullable, string | null>>(
+      `SELECT id AS rowId, key AS id, position, author, created_at AS createdAt, text, is_taken_down AS isTakenDown,
+         removed_digest AS removedDigest
+       FROM posts WHERE thread_id = ? ORDER BY is_gone, position`,
+      threadId,
+    )
+    .map((row) => ({
+      ...row,
+      createdAt: row.createdAt ?? undefined,
+      // A post that has only just been marked still has its text.
+      removedDigest: row.isTakenDown ? (row.removedDigest ?? digestOf(row)) : undefined,
+    }));
 }
 
 function writePost(store: Store, threadId: number, post: Post, position: number, isRemoved: boolean): number {

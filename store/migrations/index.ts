@@ -4,6 +4,7 @@ import { health } from './health';
 import { moderation } from './moderation';
 import { personal } from './personal';
 import { record } from './record';
+import { removedPosts } from './removedPosts';
 import { search } from './search';
 
 /** In order. A released migration never changes: add another to the end. */
@@ -15,4 +16,5 @@ export const MIGRATIONS: readonly string[] = [
   crawling,
   search,
   health,
+  removedPosts,
 ];

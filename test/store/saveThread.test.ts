@@ -192,6 +192,66 @@ describe('takedowns', () => {
     }
   });
 
+  it.each<[string, Partial<Post>]>([
+    ['its date was made from "3 days ago"', { createdAt: '2024-02-27T00:00:00Z' }],
+    ['another reader finds no date', { createdAt: undefined }],
+    ['another reader finds no author', { author: '' }],
+  ])('hold for a post without a forum id when %s', async (_name, change) => {
+    const dated = KETTLE.posts.map((post) => ({ ...post, createdAt: '2024-03-01T10:00:00Z' }));
+    const { store, id, save, read, rowOf, dump } = await setUp({ ...KETTLE, posts: withMadeIds(dated) });
+    takeDownPost(store, id, rowOf(1));
+    const later = { id: '', author: 'bob', createdAt: '2024-04-01T10:00:00Z', text: 'Glad it works.' };
+    save({ posts: withMadeIds([...dated.map((post) => ({ ...post, ...change })), later]) });
+    expect(dump()).not.toMatch(/Descale|dry the base/);
+    expect(read()?.posts.at(-1)?.text).toBe('Glad it works.');
+  });
+
+  it('cover a quote that is shortened or from before an edit, and leave other quotes', async () => {
+    const quotes = [
+      { text: 'Ring me at 12 Larkspur Road [...] any time' },
+      { author: 'bob', text: 'My number is 555 0100' },
+      { text: 'Error 7: thermal fuse open' },
+      { author: 'bob', text: 'Check the plug' },
+    ];
+    const { store, id, read, rowOf } = await setUp(
+      threadOf('Fuse', [
+        'ann: Why?',
+        'bob: Ring me at 12 Larkspur Road, second floor, at any time.',
+        'bob: Check the plug.',
+        { author: 'cat', text: 'Noted.', quotes },
+      ]),
+    );
+    takeDownPost(store, id, rowOf(1));
+    expect(read()?.posts.at(-1)?.quotes).toEqual(quotes.slice(2));
+  });
+
+  it('keep the quotes out after the writer has blanked the post on the forum', async () => {
+    const { store, id, save, rowOf, dump } = await setUp();
+    takeDownPost(store, id, rowOf(1));
+    save({ posts: KETTLE.posts.with(1, { ...KETTLE.posts[1]!, text: '(removed)' }) });
+    expect(dump()).not.toContain('dry the base');
+  });
+
+  it('keep the title out after the forum has deleted the question', async () => {
+    const { store, id, save, read, rowOf } = await setUp();
+    takeDownPost(store, id, rowOf(0));
+    save({ posts: KETTLE.posts.slice(1) });
+    expect(read()?.title).toBe('');
+  });
+
+  it('and hidden authors follow an imported thread into the forum that crawls it', async () => {
+    const { store, forumId, id, save, read, dump } = await setUp();
+    takeDownAuthor(store, forumId, 'bob');
+    setAuthorHidden(store, forumId, 'cat', true);
+    store.run('DELETE FROM index_queue');
+    const crawled = { forumId: ensureForum(store, 'forum.example/community'), key: '17' };
+    save({}, crawled);
+    expect(store.column('SELECT thread_id FROM index_queue')).toEqual([id]);
+    save({ posts: [...KETTLE.posts, { id: 'p4', author: 'bob', text: 'A later secret' }] }, crawled);
+    expect(read(VISITOR)?.posts.map(({ author }) => author)).toEqual(['ann', 'ann']);
+    expect(dump()).not.toContain('secret');
+  });
+
   it('cover an author’s titles, later posts and quotes in other threads', async () => {
     const { store, forumId, dump } = await setUp();
     const other = threadOf('Other', [
