@@ -43,6 +43,8 @@ export function readSettings(
   options: { data?: string } = {},
   environment: NodeJS.Dict<string> = process.env,
 ): Settings {
+  // A script's unset variable would otherwise make the working folder the data folder.
+  if (options.data === '') throw new UnburyError('usage', '--data is empty; name a folder, or leave it out.');
   const parsed = environmentSchema.safeParse(
     Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== '')),
   );

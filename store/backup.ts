@@ -5,6 +5,7 @@ import {
   linkSync,
   mkdirSync,
   mkdtempSync,
+  openSync,
   rmSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -12,16 +13,21 @@ import { pipeline } from 'node:stream/promises';
 import Database from 'better-sqlite3';
 import { UnburyError } from '#core/errors';
 import { migrate } from './migrate';
-import { DATABASE_FILE, type Store } from './store';
+import { DATABASE_FILE, explainFailure, type Store } from './store';
 
 /** The bytes of the whole record at one moment, as a compact SQLite file. Other processes go on writing meanwhile. */
 export async function* snapshot(store: Store): AsyncGenerator<Buffer> {
+  yield* createReadStream('', { fd: openCopy(store) }) as AsyncIterable<Buffer>;
+}
+
+/** The copy is deleted as soon as it is open, so that a backup which is cut short leaves nothing behind. */
+function openCopy(store: Store): number {
   // Not the system's temporary folder, which may be small or open to other users.
   const folder = mkdtempSync(join(store.folder, 'backup-'));
   try {
     const file = join(folder, DATABASE_FILE);
-    store.db.prepare('VACUUM INTO ?').run(file);
-    yield* createReadStream(file) as AsyncIterable<Buffer>;
+    store.run('VACUUM INTO ?', file);
+    return openSync(file, 'r');
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -30,22 +36,26 @@ export async function* snapshot(store: Store): AsyncGenerator<Buffer> {
 /** Makes a data folder from a snapshot. The record appears only once it is known to be whole. */
 export async function restoreSnapshot(bytes: AsyncIterable<Buffer>, dataFolder: string): Promise<void> {
   const target = join(dataFolder, DATABASE_FILE);
-  if (existsSync(target)) {
+  // SQLite would replay the log of a deleted database into the restored one.
+  if (existsSync(target) || existsSync(`${target}-wal`)) {
     throw new UnburyError(
       'conflict',
       `${dataFolder} already holds data; restore into an empty folder with --data.`,
     );
   }
-  mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
-  const folder = mkdtempSync(join(dataFolder, 'restore-'));
+  let folder: string | undefined;
   try {
+    mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+    folder = mkdtempSync(join(dataFolder, 'restore-'));
     const file = join(folder, DATABASE_FILE);
     await pipeline(bytes, createWriteStream(file, { mode: 0o600, flush: true }));
     await checkSnapshot(file);
     // Unlike a rename, a link fails if a command has made a record there meanwhile.
     linkSync(file, target);
+  } catch (error) {
+    throw explainFailure(error, dataFolder);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    if (folder) rmSync(folder, { recursive: true, force: true });
   }
 }
 

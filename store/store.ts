@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { codeOf, isUnburyError, messageOf, UnburyError } from '#core/errors';
@@ -69,7 +69,7 @@ export class Store {
     try {
       return write();
     } catch (error) {
-      throw isDiskFull(error) ? explain(error, this.folder) : error;
+      throw isDiskFull(error) ? explainFailure(error, this.folder) : error;
     }
   }
 
@@ -86,6 +86,7 @@ export async function openStore(folder: string): Promise<Store> {
   try {
     // The folder holds accounts and forums' credentials.
     mkdirSync(folder, { recursive: true, mode: 0o700 });
+    createPrivately(join(folder, DATABASE_FILE));
     db = new Database(join(folder, DATABASE_FILE), { timeout: BUSY_TIMEOUT_MS });
     await migrate(db);
     db.pragma('synchronous = NORMAL');
@@ -93,7 +94,17 @@ export async function openStore(folder: string): Promise<Store> {
     return new Store(db, folder);
   } catch (error) {
     db?.close();
-    throw explain(error, folder);
+    throw explainFailure(error, folder);
+  }
+}
+
+/** SQLite would let every user read it, and the folder may be an open one that was there before. */
+function createPrivately(file: string): void {
+  try {
+    // Only a new file is opened, since closing one drops the locks that this process holds on it.
+    writeFileSync(file, '', { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
   }
 }
 
@@ -113,7 +124,8 @@ function isDiskFull(error: unknown): boolean {
   return ['SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE', 'ENOSPC'].includes(codeOf(error) ?? '');
 }
 
-function explain(error: unknown, folder: string): UnburyError {
+/** Turns a failure to use a data folder into a sentence with a remedy. */
+export function explainFailure(error: unknown, folder: string): UnburyError {
   if (isUnburyError(error)) return error;
   if (isDiskFull(error)) {
     return new UnburyError(

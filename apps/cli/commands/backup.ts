@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { messageOf, UnburyError } from '#core/errors';
+import { isUnburyError, messageOf, UnburyError } from '#core/errors';
 import type { GlobalOptions } from '../arguments';
 import { tell } from '../output';
 
@@ -66,6 +66,7 @@ async function writeWhole(file: string, bytes: AsyncIterable<Buffer>): Promise<v
     renameSync(partial, file);
   } catch (error) {
     rmSync(partial, { force: true });
+    if (isUnburyError(error)) throw error;
     throw new UnburyError(
       'unavailable',
       `${file} cannot be written (${messageOf(error)}); choose a writable place with enough room.`,
