@@ -61,14 +61,19 @@ export const threadSchema: z.ZodType<Thread> = z
   .object({
     url: webAddressSchema,
     forum: optional(z.string().trim()),
-    title: nameSchema,
+    title: optional(nameSchema),
     category: optional(nameSchema),
     tags: optional(z.array(nameSchema)),
     private: optional(flag),
     hidden: optional(flag),
     posts: z.array(postSchema).min(1, 'expected at least the question'),
   })
-  .transform(({ url, forum, ...rest }) => ({ url, forum: forum || new URL(url).host, ...rest }));
+  .transform(({ url, forum, title = '', ...rest }) => ({
+    url,
+    forum: forum || new URL(url).host,
+    title,
+    ...rest,
+  }));
 
 /** Streams the threads of a file in the thread format, which may be gzipped or `-`. */
 export function readThreads(file: string): AsyncGenerator<Thread> {

@@ -7,7 +7,7 @@ import { requireRole, type Viewer } from '#core/viewer';
 import type { Saved } from '#store/saveThread';
 import type { ServiceContext } from './context';
 import { exportText, storedThreads, toThreadFormat } from './export';
-import type { ImportedThread } from './import/format';
+import { unlessTooDeep, type ImportedThread } from './import/format';
 import { storeThread } from './import/storeThread';
 
 /** Large enough that commits cost little, small enough that other writers do not wait long. */
@@ -48,11 +48,13 @@ export function createTransferService({ store, pipeline }: ServiceContext): Tran
       const passedOver = Object.entries(skipped)
         .map(([what, count]) => `${what}: ${count}`)
         .join(', ');
-      if (total === 0 && passedOver)
+      if (total === 0) {
+        const where = paths.length === 1 && paths[0] !== '-' ? paths[0] : 'what was given';
         throw new UnburyError(
           'invalid',
-          `No thread was found (${passedOver}); check that this is a forum’s content.`,
+          `No thread was found in ${where}${passedOver && ` (${passedOver})`}; check that it is a forum’s content.`,
         );
+      }
       const imported = `Imported ${total} ${total === 1 ? 'thread' : 'threads'}: ${added} new, ${changed} changed, ${unchanged} unchanged.`;
       return passedOver ? `${imported} Passed over ${passedOver}.` : imported;
     },
@@ -101,8 +103,10 @@ export function createTransferService({ store, pipeline }: ServiceContext): Tran
 async function withCleanHtml(thread: ImportedThread): Promise<ImportedThread> {
   if (!thread.posts.some(({ html }) => html)) return thread;
   const { cleanHtml } = await import('#crawler/read/cleanHtml');
-  const posts = thread.posts.map((post) =>
-    post.html ? { ...post, html: cleanHtml(post.html, thread.url) } : post,
-  );
+  // Without its HTML a post is shown from its text.
+  const posts = thread.posts.map(({ html, ...post }) => ({
+    ...post,
+    html: html && unlessTooDeep(() => cleanHtml(html, thread.url)),
+  }));
   return { ...thread, posts };
 }

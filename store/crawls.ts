@@ -149,7 +149,3 @@ export function dropKeptPages(store: Store, forumId: number, owners?: readonly s
     { forumId, owners: owners ? JSON.stringify(owners) : null },
   );
 }
-
-export function forumIdByName(store: Store, name: string): number | undefined {
-  return store.value('SELECT id FROM forums WHERE name = ?', name);
-}

@@ -27,10 +27,22 @@ export function findForum(store: Store, id: number): Forum | undefined {
   return row && toForum(row);
 }
 
+export function forumIdByName(store: Store, name: string): number | undefined {
+  return store.value('SELECT id FROM forums WHERE name = ?', name);
+}
+
+/** The forum that holds the thread at this address. The sample does not count, since it is about to make way. */
+export function forumIdOfThread(store: Store, url: string): number | undefined {
+  return store.value(
+    'SELECT forum_id FROM threads JOIN forums ON forums.id = forum_id WHERE url = ? AND NOT is_sample',
+    url,
+  );
+}
+
 /** The id of the forum with this name, added if it is new. The first real forum takes the sample's place. */
 export function ensureForum(store: Store, name: string, { isSample = false } = {}): number {
   return store.transaction(() => {
-    const known = store.value<number>('SELECT id FROM forums WHERE name = ?', name);
+    const known = forumIdByName(store, name);
     if (known !== undefined) return known;
     for (const sampleId of store.column<number>('SELECT id FROM forums WHERE is_sample'))
       removeForum(store, sampleId);

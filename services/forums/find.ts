@@ -1,7 +1,7 @@
 import { UnburyError } from '#core/errors';
 import type { Probed } from '#crawler/crawl/probeJob';
-import { crawlsOnHost, findCrawl, forumIdByName, type Crawl } from '#store/crawls';
-import { findForum, type Forum } from '#store/forums';
+import { crawlsOnHost, findCrawl, type Crawl } from '#store/crawls';
+import { findForum, forumIdByName, type Forum } from '#store/forums';
 import type { Store } from '#store/store';
 
 export function requireForum(store: Store, forumId: number): Forum {

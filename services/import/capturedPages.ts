@@ -3,7 +3,7 @@ import { isUnburyError, messageOf, UnburyError } from '#core/errors';
 import { peek, type Bytes } from '#core/files';
 import { headOf } from '#crawler/read/head';
 import { parsePage, type Fetched } from '#crawler/read/index';
-import type { FormatContext, SourceFile } from './format';
+import { unlessTooDeep, type FormatContext, type SourceFile } from './format';
 
 const MAX_PAGE_BYTES = 32 * 2 ** 20;
 /** The notes that Chrome, SingleFile and HTTrack leave at the top. */
@@ -27,7 +27,10 @@ export async function* capturedPages(file: SourceFile, context: FormatContext): 
     );
 }
 
-async function* responsesOf({ name, bytes }: SourceFile, context: FormatContext): AsyncGenerator<Fetched, void> {
+async function* responsesOf(
+  { name, bytes }: SourceFile,
+  context: FormatContext,
+): AsyncGenerator<Fetched, void> {
   const { WARCParser } = await import('warcio');
   let count = 0;
   try {
@@ -84,8 +87,8 @@ function addressOf({ innerPath, name }: SourceFile, body: Buffer, given?: string
   const mirrored = (path: string): string =>
     path.replace(/(\.\w+)@(?=\w+=)/, '$1?').replace(/(?<=\?.*)\.html$|(?<=^|\/)index\.html$/, '');
   const declared = (): string | undefined => {
-    const { canonicalUrl, meta } = headOf(parsePage({ url: 'file:///', body }));
-    return canonicalUrl ?? meta.get('og:url');
+    const head = unlessTooDeep(() => headOf(parsePage({ url: 'file:///', body })));
+    return head?.canonicalUrl ?? head?.meta.get('og:url');
   };
   const address =
     noted ??

@@ -1,4 +1,5 @@
 import type { ImportOptions } from '#core/api/transfer';
+import { codeOf } from '#core/errors';
 import type { Bytes } from '#core/files';
 import type { Post, Thread } from '#core/thread';
 import type { Spool } from '#store/spool';
@@ -43,4 +44,14 @@ export function missingQuestion(id = 'question'): Post {
 export function inTimeOrder(posts: readonly Post[]): Post[] {
   const time = ({ createdAt = '' }: Post): number => Date.parse(createdAt);
   return posts.every(({ createdAt }) => createdAt) ? posts.toSorted((a, b) => time(a) - time(b)) : [...posts];
+}
+
+/** Nothing if the parser refuses the HTML that `read` meets, since one hostile post must not stop an import. */
+export function unlessTooDeep<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (codeOf(error) !== 'too-large') throw error;
+    return undefined;
+  }
 }

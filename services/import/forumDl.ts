@@ -4,7 +4,7 @@ import { parseRecord, type JsonRecord } from '#core/jsonLines';
 import type { Post } from '#core/thread';
 import { nameSchema, optional, timeSchema, webAddressSchema } from '#core/threadFile';
 import { readBodyHtml } from '#crawler/read/body';
-import type { FormatContext, Gatherer, ImportedThread } from './format';
+import { unlessTooDeep, type FormatContext, type Gatherer, type ImportedThread } from './format';
 
 const item = z.object({ path: z.array(nameSchema), url: webAddressSchema });
 const entrySchema = z.discriminatedUnion('type', [
@@ -27,7 +27,7 @@ interface Heading {
   boardKey: string;
 }
 
-export function gatherForumDl({ newSpool }: FormatContext): Gatherer<JsonRecord> {
+export function gatherForumDl({ newSpool, skip }: FormatContext): Gatherer<JsonRecord> {
   const [boards, headings, posts] = [newSpool<Heading>(), newSpool<Heading>(), newSpool<Post>()];
   const keyOf = (url: string, path: string[]): string => JSON.stringify([new URL(url).host, ...path]);
   return {
@@ -42,8 +42,9 @@ export function gatherForumDl({ newSpool }: FormatContext): Gatherer<JsonRecord>
       const { subpath, author = '', creation_time: createdAt, content = '' } = entry.item;
       // Mailing lists give plain text, whose line breaks HTML would lose.
       const body = /<\/?[a-z][a-z\d]*[\s/>]|&#?\w+;/i.test(content)
-        ? readBodyHtml(content, url)
+        ? unlessTooDeep(() => readBodyHtml(content, url))
         : { text: content.trim() };
+      if (!body) return skip('posts that nest too deeply');
       const id = subpath.at(-1) ?? path.at(-1) ?? url;
       posts.add(keyOf(url, path), { id, author, createdAt, url, replyTo: subpath.at(-2), ...body });
     },

@@ -9,6 +9,7 @@ import { readBodyHtml } from '#crawler/read/body';
 import {
   inTimeOrder,
   missingQuestion,
+  unlessTooDeep,
   type FormatContext,
   type Gatherer,
   type ImportedThread,
@@ -49,7 +50,8 @@ export function gatherMail({ options, newSpool, skip }: FormatContext): Gatherer
     const url = URL.parse(location ?? '')?.href;
     const body = email.text?.trim()
       ? readMailText(email.text)
-      : readBodyHtml(email.html ?? '', url ?? NO_ARCHIVE);
+      : unlessTooDeep(() => readBodyHtml(email.html ?? '', url ?? NO_ARCHIVE));
+    if (!body) return skip('posts that nest too deeply');
     const written = {
       author: senderOf(email, header('from')),
       createdAt: isoTime(new Date(email.date ?? '')),

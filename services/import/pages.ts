@@ -1,13 +1,21 @@
 /** Makes threads of captured pages, with the crawler's own readers. */
-import { isUnburyError } from '#core/errors';
+
 import { madePostId } from '#core/postId';
 import type { Post } from '#core/thread';
 import { withoutFragment, withoutSession } from '#crawler/read/addresses';
-import { detectEngine, joinPages, parsePage, type Fetched, type ThreadPage } from '#crawler/read/index';
+import {
+  detectEngine,
+  joinPages,
+  parsePage,
+  type Engine,
+  type Fetched,
+  type Page,
+  type ThreadPage,
+} from '#crawler/read/index';
 import { readAny } from '#crawler/read/savedPage';
 import { forumNameOf } from '../forums/find';
 import { capturedPages } from './capturedPages';
-import { missingQuestion, type FormatContext, type Gatherer } from './format';
+import { missingQuestion, unlessTooDeep, type FormatContext, type Gatherer } from './format';
 
 const PAGE_IN_PATH = /\/(?:page[-/]?|p)\d+\/?$/i;
 const PAGE_PARAMETERS = ['page', 'pg', 'paged', 'start', 'offset'];
@@ -26,9 +34,9 @@ export function gatherPages(context: FormatContext): Gatherer {
   const roots = new Map<string, Set<string>>();
 
   function addPage(fetched: Fetched): void {
-    const page = parsePage(fetched);
-    const engine = page.json === undefined ? detectEngine(page) : undefined;
-    const thread = readAny(page, engine);
+    const read = unlessTooDeep(() => readPage(fetched));
+    if (!read) return context.skip('pages that nest too deeply');
+    const { page, engine, thread } = read;
     if (!thread?.posts.length) return context.skip('pages that are no thread');
     const { host } = new URL(page.url);
     if (engine) roots.set(host, (roots.get(host) ?? new Set<string>()).add(engine.site(page).root));
@@ -48,14 +56,7 @@ export function gatherPages(context: FormatContext): Gatherer {
 
   return {
     async add(file) {
-      try {
-        for await (const fetched of capturedPages(file, context))
-          skippingDeepPages(() => addPage(fetched), context);
-      } catch (error) {
-        skippingDeepPages(() => {
-          throw error;
-        }, context);
-      }
+      for await (const fetched of capturedPages(file, context)) addPage(fetched);
     },
 
     *threads() {
@@ -88,13 +89,10 @@ export function gatherPages(context: FormatContext): Gatherer {
   };
 }
 
-function skippingDeepPages(work: () => void, { skip }: FormatContext): void {
-  try {
-    work();
-  } catch (error) {
-    if (!isUnburyError(error) || error.code !== 'too-large') throw error;
-    skip('pages that nest too deeply');
-  }
+function readPage(fetched: Fetched): { page: Page; engine?: Engine; thread?: ThreadPage } {
+  const page = parsePage(fetched);
+  const engine = page.json === undefined ? detectEngine(page) : undefined;
+  return { page, engine, thread: readAny(page, engine) };
 }
 
 function withoutPageNumber(address: string): string {

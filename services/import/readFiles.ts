@@ -48,8 +48,9 @@ export async function* readFiles(
   const gatherers = new Map<Format, Gatherer>();
   let forumDl: Gatherer<JsonRecord> | undefined;
 
-  async function* read(file: SourceFile): AsyncGenerator<ImportedThread> {
+  async function* read(file: SourceFile): AsyncGenerator<ImportedThread, void> {
     const { head, bytes, close } = await peek(file.bytes);
+    if (head.length === 0) return context.skip('empty files');
     const format = formatOf(file, head);
     if (!format) {
       context.skip('files in no format that Unbury reads');

@@ -8,6 +8,7 @@ import { readTime } from '#core/times';
 import { readBodyHtml } from '#crawler/read/body';
 import {
   inTimeOrder,
+  unlessTooDeep,
   type FormatContext,
   type Gatherer,
   type ImportedThread,
@@ -95,13 +96,10 @@ export function gatherStackExchange({ options, newSpool, skip }: FormatContext):
     *threads() {
       for (const [key, rows] of posts.groups()) {
         const question = rows.find(({ PostTypeId }) => PostTypeId === QUESTION);
-        if (!question) skip('threads whose question is not in the dump');
-        else
-          yield threadOf(
-            key.split(' ', 1).join(),
-            question,
-            rows.filter(({ PostTypeId }) => PostTypeId === ANSWER),
-          );
+        const answers = rows.filter(({ PostTypeId }) => PostTypeId === ANSWER);
+        const thread = question && unlessTooDeep(() => threadOf(key.split(' ', 1).join(), question, answers));
+        if (thread) yield thread;
+        else skip(question ? 'threads that nest too deeply' : 'threads whose question is not in the dump');
       }
     },
   };

@@ -1,5 +1,5 @@
 import type { Post } from '#core/thread';
-import { ensureForum } from '#store/forums';
+import { ensureForum, forumIdOfThread } from '#store/forums';
 import { setAuthorHidden, setThreadHidden } from '#store/hiding';
 import { withStoredIds } from '#store/postIdentity';
 import { readRecord, threadIdByKey, threadIdByUrl } from '#store/readThread';
@@ -9,7 +9,8 @@ import { inTimeOrder, type ImportedThread } from './format';
 
 /** A file can make a thread private or hidden, but never shows what is stored as either. */
 export function storeThread(store: Store, imported: ImportedThread): Saved['change'] {
-  const forumId = ensureForum(store, imported.forum);
+  // A stored thread stays in its forum, where its crawl and its hidden authors are.
+  const forumId = forumIdOfThread(store, imported.url) ?? ensureForum(store, imported.forum);
   const thread = imported.isPartial ? withStoredPosts(store, forumId, imported) : imported;
   const { id, change } = saveThread(store, thread, {
     forumId,
@@ -44,7 +45,10 @@ function withStoredPosts(store: Store, forumId: number, thread: ImportedThread):
   const heading = hasNewStart ? thread : stored;
   return {
     ...thread,
-    ...{ url: heading.url, title: heading.title, category: thread.category ?? stored.category },
+    url: heading.url,
+    title: heading.title,
+    category: thread.category ?? stored.category,
+    tags: thread.tags ?? stored.tags,
     posts: start ? [posts.get(start.id) ?? start, ...replies] : replies,
   };
 }

@@ -57,6 +57,10 @@ describe('a file of threads', () => {
     },
   );
 
+  it.each([null, undefined])('takes a title of %s for an empty one', async (title) => {
+    expect(await read(JSON.stringify({ ...THREAD, title }))).toEqual([{ ...THREAD, title: '' }]);
+  });
+
   it('refuses another encoding, naming the line', async () => {
     await expect(read(Buffer.from(`\n\n${LINE}`, 'latin1'))).rejects.toThrow('line 3 is not UTF-8');
   });

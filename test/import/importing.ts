@@ -38,6 +38,7 @@ export async function newImporter() {
   onTestFinished(() => installation.close());
   const transfer = createTransferService(installation);
   return {
+    store: installation.store,
     transfer,
     load: (path: string, options: ImportOptions = {}) =>
       transfer.importFiles(OPERATOR, [path], options, () => undefined),
