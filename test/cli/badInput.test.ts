@@ -114,6 +114,14 @@ describe('bad input', () => {
     });
   });
 
+  it('says that an export is empty because the folder holds no forum', async () => {
+    expect(await unbury(['export', '--data', scratchFolder()])).toMatchObject({
+      code: 0,
+      stdout: '',
+      stderr: expect.stringContaining('holds no forum'),
+    });
+  });
+
   it('stores and labels the lines before a bad one', async () => {
     const folder = scratchFolder();
     expect((await unbury(['import', '-', '--data', folder], { input: `${line(KEPT)}oops\n` })).code).toBe(1);

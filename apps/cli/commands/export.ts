@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { ExportRequest } from '#core/api/transfer';
 import { OPERATOR } from '#core/viewer';
 import { withInstallation } from '../lifetime';
-import { print } from '../output';
+import { print, tell } from '../output';
 
 const FORMATS: ExportRequest['format'][] = ['threads', 'pairs', 'csv'];
 
@@ -20,9 +20,15 @@ export function addExportCommand(program: Command): void {
     .action(
       ({ forum = [], ...request }: Omit<ExportRequest, 'forum'> & { forum?: string[] }, command: Command) =>
         withInstallation(command, undefined, async (installation) => {
-          const { createTransferService } = await import('#services/transfer');
+          const [{ createTransferService }, { listForums }] = await Promise.all([
+            import('#services/transfer'),
+            import('#store/forums'),
+          ]);
           for (const text of createTransferService(installation).exportText(OPERATOR, { ...request, forum }))
             await print(text);
+          // A mistyped folder would otherwise give a good export of nothing.
+          if (listForums(installation.store).length === 0)
+            tell(`${installation.store.folder} holds no forum; name the data folder with --data.`);
         }),
     );
 }
