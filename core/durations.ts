@@ -1,3 +1,5 @@
+import { counted } from './counted';
+
 /** Each unit is used from twice its length, so that rounding stays within a quarter. */
 const UNITS = [
   ['day', 86_400],
@@ -12,8 +14,7 @@ export function formatDuration(seconds: number): string {
     'second',
     1,
   ];
-  const count = Math.round(seconds / length);
-  return `${count.toLocaleString('en')} ${unit}${count === 1 ? '' : 's'}`;
+  return counted(Math.round(seconds / length), unit);
 }
 
 /** Such as "3 minutes ago" or "in 2 days". */

@@ -1,9 +1,9 @@
 import type { Kind, Post } from './thread';
 
 /** The best fix of a thread is pinned from this solution probability up. */
-export const PIN_THRESHOLD = 0.03;
+const PIN_THRESHOLD = 0.03;
 /** From here up the model's guess is shown as a "likely fix". */
-export const LIKELY_FIX_THRESHOLD = 0.5;
+const LIKELY_FIX_THRESHOLD = 0.5;
 
 export const JUDGES = ['moderator', 'label', 'forum', 'model', 'nobody'] as const;
 export const BADGES = ['accepted', 'likely-fix'] as const;

@@ -6,7 +6,6 @@ import type {
   NewForum,
   Preview,
 } from '#core/api/forums';
-import { GENERIC } from '#core/crawl';
 import { requireRole, type Viewer } from '#core/viewer';
 import { recordAction } from '#store/audit';
 import { threadsOfForum } from '#store/frontierSets';
@@ -17,7 +16,7 @@ import { changeForum } from './forums/change';
 import { controlCrawl } from './forums/control';
 import { requireForum } from './forums/find';
 import { previewForum } from './forums/preview';
-import { createProber } from './forums/probe';
+import { createProber, engineNames } from './forums/probe';
 import { createAddressReader } from './forums/readByAddress';
 import { boardsOf, statusOf } from './forums/status';
 
@@ -52,10 +51,7 @@ export function createForumsService(context: ServiceContext): ForumsService {
   const status = (forumId: number): ForumStatus => statusOf(store, requireForum(store, forumId));
 
   return {
-    engines: forAdmins(async () => [
-      ...(await import('#crawler/read/index')).ENGINES.map(({ name }) => name),
-      GENERIC,
-    ]),
+    engines: forAdmins(engineNames),
     preview: forAdmins((_, forum: NewForum) => previewForum(context, probe, forum)),
     add: forAdmins((viewer, forum: NewForum & SampleOptions) => addForum(context, probe, viewer, forum)),
     list: forAdmins(() => listForums(store).map((forum) => statusOf(store, forum))),

@@ -37,19 +37,24 @@ export interface Progress {
 export type Crawl = Plan & Progress & { robots: string };
 
 const PROGRESS = selection([
-  ...[
-    'forumId',
-    'host',
-    'state',
-    'failure',
-    'startedAt',
-    'endedAt',
-    'nextAt',
-    'refreshAt',
-    'sweepAt',
-    'pages',
-  ],
-  ...['visits', 'successes', 'trouble', 'heldThreads', 'rateSince', 'ratePages', 'robotsAt', 'robotsDelayMs'],
+  'forumId',
+  'host',
+  'state',
+  'failure',
+  'startedAt',
+  'endedAt',
+  'nextAt',
+  'refreshAt',
+  'sweepAt',
+  'pages',
+  'visits',
+  'successes',
+  'trouble',
+  'heldThreads',
+  'rateSince',
+  'ratePages',
+  'robotsAt',
+  'robotsDelayMs',
 ]);
 
 type CrawlRow = Progress &

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { ForumStance, Stance } from '#core/api/forYou';
 import { UnburyError } from '#core/errors';
 import type { Viewer } from '#core/viewer';
 import type { Store } from './store';
+import { hashOf } from './tokens';
 import { threadIsVisibleTo } from './visibility';
 
 type Identity = Pick<Viewer, 'visitorToken'> & { account?: { id: string } };
@@ -10,7 +10,7 @@ type Identity = Pick<Viewer, 'visitorToken'> & { account?: { id: string } };
 /** Only a hash of a browser's token is kept, so a copy of the record opens nobody's history. */
 function keyOf({ account, visitorToken }: Identity): string | undefined {
   if (account) return `account:${account.id}`;
-  return visitorToken ? `visitor:${createHash('sha256').update(visitorToken).digest('hex')}` : undefined;
+  return visitorToken ? `visitor:${hashOf(visitorToken)}` : undefined;
 }
 
 /** The person behind a viewer, if anything is kept about them. */

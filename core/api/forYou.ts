@@ -5,7 +5,7 @@ export const QUICK_QUESTIONS = 5;
 export const STANCES = ['raise', 'normal', 'lower', 'block'] as const;
 export type Stance = (typeof STANCES)[number];
 
-export const personalResultSchema = searchResultSchema.extend({
+const personalResultSchema = searchResultSchema.extend({
   /** One sentence on why this answer is shown. */
   reason: z.string(),
   /** It is another answer than everyone else is shown. */
@@ -32,7 +32,7 @@ export type Feed = z.output<typeof feedSchema>;
 export const personalSearchSchema = searchResponseSchema.extend(feedSchema.shape);
 export type PersonalSearch = z.output<typeof personalSearchSchema>;
 
-export const quickQuestionSchema = z.object({
+const quickQuestionSchema = z.object({
   threadId: z.string(),
   title: z.string(),
   forum: z.string(),

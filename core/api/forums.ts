@@ -77,7 +77,6 @@ export type NewForum = z.input<typeof newForumSchema>;
 
 export const CRAWL_ACTIONS = ['pause', 'resume', 'cancel', 'retry', 'recrawl', 'sweep'] as const;
 export type CrawlAction = (typeof CRAWL_ACTIONS)[number];
-export const crawlActionSchema = z.object({ action: z.enum(CRAWL_ACTIONS) });
 
 const scopeSchema = z.enum(['forum', 'board', 'thread']);
 

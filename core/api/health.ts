@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { forumStatusSchema } from './forums';
 import { indexHealthSchema } from './search';
 
-export const healthSchema = z.object({
+const healthSchema = z.object({
   version: z.string(),
   state: z
     .enum(['ok', 'degraded', 'stopped'])
@@ -34,7 +34,7 @@ export type Span = (typeof SPANS)[number];
 export const spanSchema = z.object({ span: z.enum(SPANS).default('hour') });
 
 /** One step of time. Queues and problems are at their highest in it, work is summed, and the rest is the latest. */
-export const sampleSchema = z.object({
+const sampleSchema = z.object({
   at: z.int().describe('The start of the step, in Unix milliseconds.'),
   ...healthSchema.shape.queue.shape,
   ...healthSchema.shape.done.shape,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const ADAPTER_STATES = ['live', 'not-better', 'rolled-back'] as const;
+const ADAPTER_STATES = ['live', 'not-better', 'rolled-back'] as const;
 /** Of several live ones for a forum the newest labels, so that rolling it back returns to the one before. */
 export type AdapterState = (typeof ADAPTER_STATES)[number];
 

@@ -3,10 +3,10 @@ import { KINDS, VERDICTS } from '../thread';
 import { postViewSchema } from './thread';
 
 /** About twenty minutes' work at twenty seconds a post. */
-export const BATCH_SIZE = 60;
+const BATCH_SIZE = 60;
 const MOST_POSTS = 200;
 
-export const postReferenceSchema = z.object({ threadId: z.string(), postId: z.string() });
+const postReferenceSchema = z.object({ threadId: z.string(), postId: z.string() });
 export type PostReference = z.output<typeof postReferenceSchema>;
 
 const verdictOrNone = z.enum([...VERDICTS, 'none']);
@@ -49,10 +49,10 @@ export const reviewRequestSchema = z.object({
 });
 export type ReviewRequest = z.output<typeof reviewRequestSchema>;
 
-export const REVIEW_REASONS = ['reported', 'edited', 'disagreement', 'borderline', 'most-shown'] as const;
+const REVIEW_REASONS = ['reported', 'edited', 'disagreement', 'borderline', 'most-shown'] as const;
 export type ReviewReason = (typeof REVIEW_REASONS)[number];
 
-export const reviewItemSchema = postReferenceSchema.extend({
+const reviewItemSchema = postReferenceSchema.extend({
   reason: z.enum(REVIEW_REASONS),
   reports: z.int(),
   /** How often its thread was a search result. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const importOptionsSchema = z.object({
+const importOptionsSchema = z.object({
   url: z
     .url({ protocol: /^https?$/, error: 'expected an http or https address' })
     .optional()
@@ -31,7 +31,7 @@ export const uploadStatusSchema = z.object({
 });
 export type UploadStatus = z.output<typeof uploadStatusSchema>;
 
-export const EXPORT_FORMATS = ['threads', 'pairs', 'csv'] as const;
+const EXPORT_FORMATS = ['threads', 'pairs', 'csv'] as const;
 
 export const exportRequestSchema = z.object({
   format: z

@@ -1,10 +1,10 @@
 import type { NewForum, Preview } from '#core/api/forums';
+import { counted } from '#core/counted';
 import type { ServiceContext } from '../context';
 import { labelThreads } from '../model';
 import { requestFor } from './add';
 import { crawlStartedAt, forumIdOf, nameOf } from './find';
 import type { Probe, Prober } from './probe';
-import { counted } from './status';
 
 const SHOWN_ROBOTS_CHARACTERS = 5000;
 

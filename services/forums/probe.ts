@@ -61,8 +61,12 @@ async function runProbe(
   return { ...found, traffic };
 }
 
+export async function engineNames(): Promise<string[]> {
+  return [...(await import('#crawler/read/index')).ENGINES.map(({ name }) => name), GENERIC];
+}
+
 async function requireEngine(name: string): Promise<void> {
-  const names = [...(await import('#crawler/read/index')).ENGINES.map((engine) => engine.name), GENERIC];
+  const names = await engineNames();
   if (!names.includes(name))
     throw new UnburyError('usage', `There is no engine "${name}"; choose one of ${names.join(', ')}.`);
 }

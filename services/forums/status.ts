@@ -1,4 +1,5 @@
 import type { BoardStatus, ForumStatus } from '#core/api/forums';
+import { counted } from '#core/counted';
 import { isLeftOut } from '#core/crawl';
 import { describeEnding, SUCCESSES } from '#core/outcomes';
 import { findCrawl, type Crawl } from '#store/crawls';
@@ -12,10 +13,6 @@ import { actionsIn } from './control';
 const EXAMPLES = 3;
 /** A host is held a few seconds ahead while a job runs, and that is no rest. */
 const NOTABLE_REST_MS = 10_000;
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 export function statusOf(store: Store, forum: Forum): ForumStatus {
   const counts = countForum(store, forum.id);

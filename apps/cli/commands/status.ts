@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ForumStatus } from '#core/api/forums';
+import { counted } from '#core/counted';
 import { formatDuration } from '#core/durations';
 import { describeHealth } from '#core/healthWords';
 import { OPERATOR } from '#core/viewer';
@@ -22,7 +23,7 @@ export function addStatusCommand(program: Command): void {
           ...status.problems.map(({ message }) => ['Problem', message]),
           ['Queue', words.queue],
           ['Workers', `${status.workers.count}. ${words.workers}`],
-          ['Index', `${count(status.index.documents, 'thread')}. ${words.index}`],
+          ['Index', `${counted(status.index.documents, 'thread')}. ${words.index}`],
           ['Model', words.model],
           ['Disk', words.disk],
         ]);
@@ -30,10 +31,6 @@ export function addStatusCommand(program: Command): void {
         for (const line of status.forums.flatMap(describeForum)) await printLine(plain(line));
       }),
     );
-}
-
-function count(value: number, noun: string): string {
-  return `${value.toLocaleString('en')} ${noun}${value === 1 ? '' : 's'}`;
 }
 
 function describeForum(forum: ForumStatus): string[] {
@@ -50,9 +47,9 @@ function describeForum(forum: ForumStatus): string[] {
     outcomes,
   } = forum;
   const figures = [
-    count(threads, 'thread') + (foreignThreads > 0 ? ` (${foreignThreads} not in English)` : ''),
-    count(answers, 'answer'),
-    forum.crawl && count(pages, 'page'),
+    counted(threads, 'thread') + (foreignThreads > 0 ? ` (${foreignThreads} not in English)` : ''),
+    counted(answers, 'answer'),
+    forum.crawl && counted(pages, 'page'),
     state === 'crawling' && `${Math.round(pagesPerMinute)} a minute`,
     secondsLeft !== undefined && `${formatDuration(secondsLeft)} left`,
   ];

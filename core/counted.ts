@@ -1,0 +1,4 @@
+/** Such as "1 thread" or "1,200 threads". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
