@@ -39,7 +39,7 @@ describe('migrations', () => {
 
   it('lets several commands start on one new folder at once', async () => {
     const data = scratchFolder();
-    const runs = await Promise.all([1, 2, 3, 4].map(() => unbury(['export', '--data', data])));
+    const runs = await Promise.all([1, 2, 3, 4].map(() => unbury(['status', '--data', data])));
     expect(runs.map(({ code, stderr }) => [code, stderr])).toEqual(Array(4).fill([0, '']));
   });
 
