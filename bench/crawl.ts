@@ -4,46 +4,25 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { createLog } from '#core/log';
 import { packagePath } from '#core/paths';
-import { readSettings } from '#core/settings';
 import { OPERATOR } from '#core/viewer';
-import { createForumsService } from '#services/forums';
-import { findCrawl } from '#store/crawls';
-import { readRecord, threadIdsAfter } from '#store/readThread';
-import { openStore } from '#store/store';
-import { createCrawlStage } from '#workers/crawlStage';
 import { ThreadRunner } from '#workers/runners/threadRunner';
-import { Scheduler } from '#workers/scheduler';
+import { openCrawler } from '../test/crawl/openCrawler';
 
 const SITES = process.argv.length > 2 ? process.argv.slice(2) : ['phpbb', 'mybb', 'nodebb', 'bbpress'];
 
 const sitesPath = (name: string): string => packagePath('..', 'shared', 'data', 'sites', name);
 const data = mkdtempSync(join(tmpdir(), 'unbury-bench-'));
-const settings = readSettings({ data }, {});
-const [store, log, runner] = [await openStore(data), createLog(settings), new ThreadRunner()];
-const scheduler = new Scheduler([createCrawlStage({ store, runner, settings, log })], log);
-const pipeline = {
-  local: runner,
-  wake: () => scheduler.wake(),
-  settle: () => Promise.resolve(),
-  report: () => undefined,
-};
-const forums = createForumsService({ settings, store, log, pipeline });
-
-async function crawl(url: string, engine: string | null): Promise<number> {
-  const { forumId } = await forums.add(OPERATOR, { url, engine, delaySeconds: 0 });
-  while (findCrawl(store, forumId)?.state === 'crawling') await sleep(25);
-  return forumId;
-}
+const runner = new ThreadRunner();
+const crawler = await openCrawler(data, runner);
 
 function score(site: string): Record<string, number> {
   const file = join(data, 'threads.jsonl');
   writeFileSync(
     file,
-    threadIdsAfter(store, 0, 1000)
-      .map((id) => `${JSON.stringify(readRecord(store, id))}\n`)
+    crawler
+      .threads()
+      .map((thread) => `${JSON.stringify(thread)}\n`)
       .join(''),
   );
   const output = execFileSync(process.execPath, [
@@ -58,7 +37,7 @@ async function measure(site: string, origin: string, engine: string | null): Pro
   const requests = async (): Promise<number> =>
     ((await (await fetch(`${origin}/__stats`)).json()) as { requests: number }).requests;
   const before = await requests();
-  const forumId = await crawl(origin, engine);
+  const { id } = await crawler.crawl(origin, { engine });
   const first = (await requests()) - before;
   const {
     threads,
@@ -70,9 +49,9 @@ async function measure(site: string, origin: string, engine: string | null): Pro
     minimumRequests,
     ...faults
   } = score(site);
-  await crawl(origin, engine);
+  await crawler.crawl(origin, { engine });
   const recrawl = (await requests()) - before - first;
-  await forums.remove(OPERATOR, forumId);
+  await crawler.forums.remove(OPERATOR, id);
 
   return {
     site,
@@ -102,7 +81,6 @@ try {
   }
 } finally {
   console.table(rows);
-  await Promise.all([scheduler.stop(), runner.close()]);
-  store.close();
+  await Promise.all([crawler.close(), runner.close()]);
   rmSync(data, { recursive: true });
 }

@@ -1,48 +1,31 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, onTestFinished } from 'vitest';
-import type { NewForum } from '#core/api/forums';
-import { createLog } from '#core/log';
-import { readSettings } from '#core/settings';
 import { OPERATOR } from '#core/viewer';
-import { createForumsService } from '#services/forums';
-import { readRecord } from '#store/readThread';
-import { openStore } from '#store/store';
-import { createCrawlStage } from '#workers/crawlStage';
 import { ThreadRunner } from '#workers/runners/threadRunner';
-import { Scheduler } from '#workers/scheduler';
 import { scratchFolder } from '../support/processes';
+import type { FakeForum } from './fakeForum';
+import { openCrawler } from './openCrawler';
 
 /** Starting a thread costs more than most of these tests, so a file's tests share theirs. */
 const sharedRunner = new ThreadRunner();
 afterAll(() => sharedRunner.close());
 
-/** The crawl stage and the forums service on a real record and real threads, without labelling and indexing. */
 export async function startCrawler({ data = scratchFolder(), crawl = true, runner = sharedRunner } = {}) {
-  const settings = readSettings({ data }, {});
-  const log = createLog(settings);
-  const store = await openStore(data);
-  const scheduler = new Scheduler(crawl ? [createCrawlStage({ store, runner, settings, log })] : [], log);
-  onTestFinished(() => void scheduler.stop().then(() => store.close()));
-  const pipeline = {
-    local: runner,
-    wake: () => scheduler.wake(),
-    settle: () => Promise.resolve(),
-    report: () => undefined,
+  const crawler = await openCrawler(data, runner, { crawl });
+  onTestFinished(() => void crawler.close());
+  return crawler;
+}
+
+/** Serves the forum and crawls it once. */
+export async function crawled(forum: FakeForum, options = {}) {
+  const site = await forum.serve();
+  const crawler = await startCrawler();
+  const { id } = await crawler.crawl(site.origin, options);
+  /** Returns the requests that it took. */
+  const again = async (action: 'recrawl' | 'sweep' | 'retry' = 'recrawl') => {
+    const before = site.requests.length;
+    crawler.forums.control(OPERATOR, id, action);
+    await crawler.finish(id);
+    return site.paths().slice(before);
   };
-  const forums = createForumsService({ settings, store, log, pipeline });
-  const add = async (url: string, options: Partial<NewForum> = {}) =>
-    (await forums.add(OPERATOR, { url, delaySeconds: 0, ...options })).forumId;
-  const finish = async (forumId: number) => {
-    while (forums.status(OPERATOR, forumId).state === 'crawling') await sleep(20);
-    return forums.status(OPERATOR, forumId);
-  };
-  return {
-    ...{ data, settings, store, log, pipeline, forums, add, finish },
-    crawl: async (url: string, options?: Partial<NewForum>) => finish(await add(url, options)),
-    /** Those that have not left the search, in the order stored. */
-    threads: () =>
-      store
-        .column<number>('SELECT id FROM threads WHERE NOT is_gone ORDER BY id')
-        .map((id) => readRecord(store, id)!),
-  };
+  return { site, crawler, id, again };
 }

@@ -22,6 +22,7 @@ export interface Addresses {
 }
 
 export const PER_PAGE = 5;
+export const sizes = (threads: number, posts = 2) => Array<number>(threads).fill(posts);
 export const slug = (text: string) => text.toLowerCase().replace(/\W+/g, '-');
 const start = (page: number) => (page > 1 ? `&start=${(page - 1) * PER_PAGE}` : '');
 export const phpbbAddresses = (folder = '/'): Addresses => ({

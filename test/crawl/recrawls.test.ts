@@ -6,25 +6,9 @@ import type { CrawlInput, CrawlOutput } from '#crawler/crawl/visits';
 import { updateCrawl } from '#store/crawls';
 import type { JobRunner } from '#workers/runners/runner';
 import { createCrawlStage } from '#workers/crawlStage';
-import { startCrawler } from './crawling';
-import { CHALLENGE, FakeForum, LOGIN_FORM, phpbbAddresses, slug, textsOf } from './fakeForum';
+import { crawled, startCrawler } from './crawling';
+import { CHALLENGE, FakeForum, LOGIN_FORM, phpbbAddresses, sizes, slug, textsOf } from './fakeForum';
 import { redirect, type Answer } from './server';
-
-async function crawled(forum: FakeForum, options = {}) {
-  const site = await forum.serve();
-  const crawler = await startCrawler();
-  const { id } = await crawler.crawl(site.origin, options);
-  /** Returns the requests that it took. */
-  const again = async (action: 'recrawl' | 'sweep' | 'retry' = 'recrawl') => {
-    const before = site.requests.length;
-    crawler.forums.control(OPERATOR, id, action);
-    await crawler.finish(id);
-    return site.paths().slice(before);
-  };
-  return { site, crawler, id, again };
-}
-
-const sizes = (threads: number, posts = 2) => Array<number>(threads).fill(posts);
 
 describe.each([null, 'generic'])('a recrawl with the engine %s', (engine) => {
   it('reads only first pages of listings when nothing has changed, and then only what has', async () => {
