@@ -14,6 +14,8 @@ import { fingerprintOf } from './markupListing';
 
 const POSTS_A_REQUEST = 20;
 const ORDINARY_POST = 1;
+/** A post that staff have given their colour. The other types are notices of closing or moving, and whispers. */
+const STAFF_POST = 2;
 
 const locate: Locate = (fullPath, query) => {
   const path = fullPath.replace(/\.json$|\/$/, '');
@@ -134,7 +136,7 @@ function topicPlace(root: string, id: number | string, slug: string | null | und
 function readTopic(topic: Topic, page: Page, place: Place): ThreadPage {
   const { posts, stream } = topic.post_stream;
   const shown = posts.filter(
-    (post) => post.post_type === ORDINARY_POST && !post.hidden && !post.user_deleted,
+    (post) => [ORDINARY_POST, STAFF_POST].includes(post.post_type) && !post.hidden && !post.user_deleted,
   );
   const acceptedIds = [topic.accepted_answer ?? [], topic.accepted_answers]
     .flat()

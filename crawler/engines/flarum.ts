@@ -116,7 +116,10 @@ function readThread(page: Page, root: string): ThreadPage | undefined {
   const found = run
     .filter(({ attributes }) => attributes.contentType === 'comment' && !attributes.isHidden)
     .map((post) => {
-      const user = related(post, 'user')[0]?.attributes;
+      // Version 2 includes a discussion's last post without its user.
+      const isLast = referencesOf(discussion, 'lastPost')[0]?.id === post.id;
+      const [writer] = [...related(post, 'user'), ...(isLast ? related(discussion, 'lastPostedUser') : [])];
+      const user = writer?.attributes;
       const { createdAt, contentHtml = '', number } = post.attributes;
       return {
         id: post.id,

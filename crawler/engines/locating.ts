@@ -53,7 +53,7 @@ export function isSameSite(one: URL, other: URL): boolean {
   return bareHost(one) === bareHost(other);
 }
 
-export function isSpot(found: ReturnType<Locate>): found is Spot {
+function isSpot(found: ReturnType<Locate>): found is Spot {
   return found !== undefined && 'key' in found;
 }
 

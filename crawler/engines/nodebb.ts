@@ -101,13 +101,6 @@ function placeOf(root: string, route: 'topic' | 'category', key: string, slug: s
   return { key, url: new URL(`${root}${route}/${slug}`).href, request: `${root}api/${route}/${key}` };
 }
 
-/** The API redirects with status 200 and the path as a bare string. */
-function redirectOf(page: Page, root: string): string | undefined {
-  if (typeof page.json !== 'string' || !/^\/(?:.*\/)?(?:topic|category)\//.test(page.json)) return undefined;
-  const request = `${root}api/${page.json.replace(/^.*?\/(?=(?:topic|category)\/)/, '')}`;
-  return request === page.url ? undefined : request;
-}
-
 function boardsIn(boards: z.infer<typeof boardSchema>[] | undefined, root: string): ListedBoard[] {
   return (boards ?? []).flatMap(({ cid, slug, name, link, children }) =>
     link ? [] : [{ ...placeOf(root, 'category', cid, slug), name }, ...boardsIn(children, root)],
@@ -131,7 +124,8 @@ function readTopic(topic: z.infer<typeof topicSchema>, page: Page, root: string)
   // A site may order replies by votes, which can shift between two requests.
   const isSorted = new URL(page.url).searchParams.get('sort') === OLDEST_FIRST;
   const isReordered = !isSorted && /votes|newest-to-oldest/.test(topic.sortOptionLabel ?? '');
-  const nextPage = isReordered ? 1 : currentPage + 1;
+  // The sorted first page may prove the same as this one, and a page that repeats another leads no further.
+  const nextPages = pageCount <= 1 ? [] : isReordered ? [1, 2] : [currentPage + 1];
   const sort = isSorted || isReordered ? `&sort=${OLDEST_FIRST}` : '';
   return {
     place,
@@ -142,7 +136,9 @@ function readTopic(topic: z.infer<typeof topicSchema>, page: Page, root: string)
     tags: listOf(topic.tags.map((tag) => tag.value)),
     ...finishPosts(found),
     isFirst: currentPage === 1 && !topic.posts[0]?.index,
-    next: pageCount > 1 && nextPage <= pageCount ? [`${place.request}?page=${nextPage}${sort}`] : [],
+    next: nextPages
+      .filter((number) => number <= pageCount)
+      .map((number) => `${place.request}?page=${number}${sort}`),
     readBy: NAME,
   };
 }
@@ -159,8 +155,6 @@ export const nodebb: Engine = {
   },
   classify: (url, root) => new Addresses(root, locate).classify(url),
   readListing(page, root) {
-    const redirect = redirectOf(page, root);
-    if (redirect) return { threads: [], boards: [], next: redirect };
     const list = listSchema.safeParse(dataOf(page)).data;
     if (!list || !(list.topics ?? list.categories)) return undefined;
     const { currentPage, pageCount } = list.pagination;
@@ -183,17 +177,8 @@ export const nodebb: Engine = {
     const topic = topicSchema.safeParse(dataOf(page)).data;
     if (topic) return readTopic(topic, page, root);
     const address = nodebb.classify(page.url, root);
-    if (address.kind !== 'thread') return undefined;
+    if (address.kind !== 'thread' || page.json !== undefined) return undefined;
     const { kind: _, ...place } = address;
-    const redirect = redirectOf(page, root);
-    if (page.json !== undefined && !redirect) return undefined;
-    return {
-      place,
-      title: titleOf(page),
-      posts: [],
-      isFirst: Boolean(redirect),
-      next: redirect ? [redirect] : [],
-      readBy: NAME,
-    };
+    return { place, title: titleOf(page), posts: [], isFirst: false, next: [], readBy: NAME };
   },
 };

@@ -95,6 +95,8 @@ describe('a crawl', () => {
     const posts = Array.from({ length: 45 }, (_, index) => ({
       id: 500 + index,
       post_number: index + 1,
+      // Staff may give a reply their colour, which changes its type.
+      post_type: index === 42 ? 2 : 1,
       username: `user${index % 4}`,
       created_at: new Date(Date.UTC(2024, 0, 1, index)).toISOString(),
       cooked: `<p>Message ${index + 1}</p>`,
@@ -129,6 +131,28 @@ describe('a crawl', () => {
     expect(thread!.posts.filter(({ accepted }) => accepted).map(({ text }) => text)).toEqual(['Message 43']);
     expect(thread!.category).toBe('Support');
     expect(site.paths(/^\/t\//)).toHaveLength(3);
+  });
+
+  it('reads all of a NodeBB topic whose order by votes is also its posting order', async () => {
+    const topic = { tid: 7, slug: '7/long', title: 'Long' };
+    const site = await serve(({ pathname, searchParams }) => {
+      if (pathname === '/') return '<script src="/assets/nodebb.min.js"></script>';
+      if (pathname === '/api/categories') return json({ topics: [topic] });
+      if (pathname === '/api/topic/7')
+        return { ...json('/topic/7/long'), headers: { 'x-redirect': `/topic/7/long?${searchParams}` } };
+      if (pathname !== '/api/topic/7/long') return undefined;
+      const currentPage = Number(searchParams.get('page') ?? 1);
+      return json({
+        ...topic,
+        sortOptionLabel: searchParams.has('sort') ? '[[topic:oldest-to-newest]]' : '[[topic:most-votes]]',
+        pagination: { currentPage, pageCount: 3 },
+        posts: [2 * currentPage - 1, 2 * currentPage].map((pid) => ({ pid, content: `Message ${pid}` })),
+      });
+    });
+    const crawler = await startCrawler();
+    await crawler.crawl(site.origin);
+    expect(crawler.threads()[0]!.posts.map(({ id }) => id)).toEqual(['1', '2', '3', '4', '5', '6']);
+    expect(site.paths(/long/)).toHaveLength(4);
   });
 
   it('sends each guess that ends in 404 once', async () => {

@@ -145,13 +145,9 @@ describe('NodeBB', () => {
     ...more,
   });
 
-  it('follows a redirect of its API, then every page', () => {
-    const thread = readWhole(engine, 'api/topic/12', ({ pathname, search }) =>
-      search
-        ? topicPage(2, [3, 4])
-        : pathname.endsWith('kettle')
-          ? topicPage(1, [1, 2])
-          : JSON.stringify('/topic/12/kettle'),
+  it('reads every page', () => {
+    const thread = readWhole(engine, 'api/topic/12', ({ search }) =>
+      search ? topicPage(2, [3, 4]) : topicPage(1, [1, 2]),
     );
     expect(thread).toMatchObject({
       title: 'Kettle & fuse <3',
@@ -229,6 +225,21 @@ describe('Flarum', () => {
     );
     expect(thread.posts[0]).toMatchObject({ author: 'Ann', text: 'Post 1', url: `${ROOT}d/12-kettle/1` });
     expect(acceptedIn(thread)).toEqual(['160']);
+  });
+
+  it('names the writer of a last post that version 2 includes without its user', () => {
+    const [question, answer] = [posts[0]!, { ...posts[1]!, relationships: {} }];
+    const relationships = {
+      posts: { data: [question, answer].map(({ type, id }) => ({ type, id })) },
+      lastPost: { data: { type: 'posts', id: answer.id } },
+      lastPostedUser: { data: { type: 'users', id: '8' } },
+    };
+    const included = [question, answer, user, { type: 'users', id: '8', attributes: { username: 'bob' } }];
+    const thread = readWhole(engine, 'api/discussions/12', () => ({
+      data: { ...discussion, relationships },
+      included,
+    }));
+    expect(thread.posts.map(({ author }) => author)).toEqual(['Ann', 'bob']);
   });
 
   it('uses the JSON in a page, and reads lists', () => {
