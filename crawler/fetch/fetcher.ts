@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Credential, Validators } from '#core/crawl';
+import { isSameSite } from '../engines/locating';
 import { webUrl, withoutFragment } from '../read/addresses';
 import { ACCEPT_ENCODING, exchange, retryAfterMs, type Reply } from './exchange';
 import { LIMITS, type Limits } from './limits';
 import { SYSTEM_NETWORK, type Network } from './network';
 import { paced } from './pace';
-import { Refusal } from './refusal';
+import { endingOf, Refusal } from './refusal';
 import { LONGEST_CRAWL_DELAY_MS, parseRobots, userAgent, type Robots } from './robots';
 import { isLoginAddress } from './signs';
 
@@ -122,8 +123,7 @@ export class Fetcher {
 
   /** Old pages link to their own site with and without `https` or `www`. */
   #atHome(url: URL): URL {
-    const bare = ({ host }: URL): string => host.replace(/^www\./, '');
-    if (url.origin === this.origin || bare(url) !== bare(this.#origin)) return url;
+    if (url.origin === this.origin || !isSameSite(url, this.#origin)) return url;
     return new URL(this.origin + url.pathname + url.search);
   }
 
@@ -134,7 +134,8 @@ export class Fetcher {
     let url = start;
     for (let redirects = 0; ; redirects++) {
       const isFirstOrigin = url.origin === start.origin;
-      const hop = redirects === 0 ? options : { ...options, body: undefined, headers: undefined };
+      // Validators stay behind too: that another page is unchanged says nothing of the one asked for.
+      const hop = redirects === 0 ? options : { maxBytes: options.maxBytes };
       const reply = await this.#send(url, await admit(url), hop, isFirstOrigin ? [...cookies.values()] : []);
       if (!REDIRECTS.has(reply.status)) return reply;
 
@@ -193,8 +194,11 @@ export class Fetcher {
     const reply = await this.#follow(new URL('/robots.txt', origin), {}, () =>
       Promise.resolve(this.access.delayMs),
     ).catch((error: unknown) => {
-      if (error instanceof Refusal && error.outcome === 'too-many-redirects') return undefined;
-      throw error;
+      const { outcome, detail } = endingOf(error);
+      if (outcome === 'too-many-redirects') return undefined;
+      // These would pass for a fault of the page that was asked for, which is then not tried again.
+      const isOwnFault = outcome === 'too-large' || outcome === 'redirected-away';
+      throw isOwnFault ? new Refusal('robots-unreachable', detail) : error;
     });
     if (reply?.status === 429) throw new Refusal('rate-limited', 'HTTP 429');
     if (reply && reply.status >= 500) throw new Refusal('robots-unreachable', `HTTP ${reply.status}`);

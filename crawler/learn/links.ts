@@ -1,5 +1,6 @@
 /** A page's links to its own site, with where each stands. */
 import type { Element } from 'domhandler';
+import { isSameSite } from '../engines/locating';
 import type { Page } from '../read';
 import { webUrl, withoutFragment, withoutSession } from '../read/addresses';
 import { parentOf, textOf } from '../read/dom';
@@ -32,7 +33,7 @@ export function linkAt(element: Element, page: Page): Link | undefined {
   if (!href || href.startsWith('#') || (element.name !== 'a' && element.name !== 'link')) return undefined;
   const url = webUrl(withoutFragment(withoutSession(href.trim())), page.baseUrl);
   const own = new URL(page.url);
-  if (url?.host.replace(/^www\./, '') !== own.host.replace(/^www\./, '')) return undefined;
+  if (!url || !isSameSite(url, own)) return undefined;
   return {
     element,
     url: url.origin === own.origin ? url : new URL(own.origin + url.pathname + url.search),

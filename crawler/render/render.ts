@@ -19,7 +19,10 @@ const POLL_MS = 100;
 /** Only what a site's own API may need; the rest of a request is the crawler's. */
 const PASSED_HEADER = /^(?:accept|content-type|x-[\w-]+)$/;
 
-/** A site's scripts are the same on every page, and each request for one would cost a delay. */
+/**
+ * A site's scripts are the same on every page, and each request for one would cost a delay.
+ * They are kept by forum, since the address rules may allow one forum what they refuse another.
+ */
 const scripts = new LRUCache<string, Reply>({
   maxSize: 32 * 2 ** 20,
   sizeCalculation: ({ body }) => body.length + 1,
@@ -104,13 +107,13 @@ class Rendering {
     if (!NEEDED_TYPES.has(request.resourceType()) || (request.method() !== 'GET' && !mayPost) || this.#isOver)
       return route.abort();
 
-    let reply = isScript ? scripts.get(request.url()) : undefined;
+    const key = `${this.fetcher.access.origin} ${request.url()}`;
+    let reply = isScript ? scripts.get(key) : undefined;
     if (!reply && ++this.#requests > MOST_REQUESTS)
       this.#failure ??= new Refusal('too-large', `over ${MOST_REQUESTS} requests`);
     else reply ??= await this.#fetch(request, isHome);
     if (!reply) return route.abort();
-    if (isScript && reply.status === 200 && !this.fetcher.access.credential)
-      scripts.set(request.url(), reply);
+    if (isScript && reply.status === 200 && !this.fetcher.access.credential) scripts.set(key, reply);
     const headers = {
       'content-type': reply.header('content-type') ?? '',
       'access-control-allow-origin': reply.header('access-control-allow-origin') ?? '',
@@ -129,7 +132,10 @@ class Rendering {
       reply = await this.fetcher.get(request.url(), { mayLeave: true, headers, body });
       checkStatus(reply);
     } catch (error) {
-      if (isHome && factsOf(endingOf(error).outcome).retry === 'soon') this.#failure ??= error as Error;
+      // Other refusals are routine, as when a page asks who is signed in.
+      const { outcome } = endingOf(error);
+      if (isHome && (outcome === 'challenge' || factsOf(outcome).retry === 'soon'))
+        this.#failure ??= error as Error;
     } finally {
       this.#pending--;
     }

@@ -259,6 +259,8 @@ describe('robots.txt', () => {
     ['404', () => undefined, 'read'],
     ['403', () => ({ status: 403 }), 'read'],
     ['503', () => ({ status: 503 }), 'robots-unreachable'],
+    ['more than any page may hold', () => ({ body: Buffer.alloc(9 * 2 ** 20) }), 'robots-unreachable'],
+    ['a redirect to no web address', () => redirect('file:///nothing'), 'robots-unreachable'],
     [
       'a redirect to rules',
       (url) => (url.search ? '\uFEFFUser-agent: *\nDisallow: /' : redirect('/robots.txt?real')),

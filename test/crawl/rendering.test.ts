@@ -71,6 +71,33 @@ describeNeeding(['chromium'], 'a browser', () => {
     expect(new Set(site.requests.map(({ headers }) => headers['user-agent'])).size).toBe(1);
   });
 
+  const rendered = (origin: string) => {
+    const loader = new Loader(new Fetcher({ origin, isPrivateNetwork: true, delayMs: 0, robots: '' }), 1000);
+    loader.isRendering = true;
+    return loader.load(`${origin}/`).then(
+      ({ page }) => textOf(page.document),
+      (error) => endingOf(error).outcome,
+    );
+  };
+
+  it('does not give one forum a script that only another may fetch', async () => {
+    const page = (origin: string) => `<body>Page<script src="${origin}/inner.js"></script></body>`;
+    const inner = await serve(({ origin, pathname }) =>
+      pathname === '/' ? page(origin) : script("document.body.append(' secret')"),
+    );
+    const outer = await serve(() => page(inner.origin));
+    expect([await rendered(inner.origin), await rendered(outer.origin)]).toEqual(['Page secret', 'Page']);
+  });
+
+  it('does not take a page as whole when its data met a challenge', async () => {
+    const site = await serve(({ pathname }) =>
+      pathname === '/'
+        ? "<body>Question<script>fetch('/replies')</script></body>"
+        : { status: 403, headers: { 'cf-mitigated': 'challenge' } },
+    );
+    expect(await rendered(site.origin)).toBe('challenge');
+  });
+
   it('leaves no context open after 50 renders, some failing', async () => {
     const site = await serve(({ pathname }) => {
       if (pathname === '/broken') return { status: 500 };
