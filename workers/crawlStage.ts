@@ -5,7 +5,8 @@ import { parkEntries } from '#store/frontierSets';
 import { delayOf, tryTurn, type Turn } from './crawl/hostTurns';
 import { accessOf, hasFreshRobots, visitOf } from './crawl/jobInput';
 import { endRound, refreshListings, startRound, startSweep } from './crawl/rounds';
-import { ownersOf, storeResults, type Batch } from './crawl/storeResults';
+import { ownersOf, storeResults } from './crawl/storeResults';
+import type { Batch } from './crawl/storeVisit';
 import type { Stage, StageContext, Task } from './stage';
 
 /** Short, so that pausing acts within seconds and a crash repeats little. */

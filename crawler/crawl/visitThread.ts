@@ -1,4 +1,5 @@
 import { GENERIC } from '#core/crawl';
+import { isMadePostId } from '#core/postId';
 import { endingOf, Refusal } from '../fetch/refusal';
 import { excuseOf, hasNoindexMeta, saysNoindex } from '../fetch/signs';
 import { joinPages, withoutSession, type Page, type Place, type ThreadPage } from '../read';
@@ -76,7 +77,7 @@ async function openThread(loader: Loader, guide: Guide, visit: ThreadVisit): Pro
     const request = robots.allows(asked.request) && robots.allows(asked.url) ? asked.request : asked.url;
     const loaded = await loader.load(request, { validators });
     const thread = guide.readThread(loaded.page, 1);
-    if (!thread || !hasPosts(thread, loaded.page)) {
+    if (!thread || !hasPosts(thread, loaded.page) || isLedAstray(guide, asked, thread)) {
       const { outcome } = excuseOf(loaded.page) ?? { outcome: 'nothing-found' };
       throw new Refusal(outcome);
     }
@@ -92,6 +93,16 @@ async function openThread(loader: Loader, guide: Guide, visit: ThreadVisit): Pro
     isTwin && saysNoindex(opening.loaded.robotsTag) ? await loader.load(opening.place.url) : opening.loaded;
   if (saysNoindex(robotsTag) || hasNoindexMeta(page)) throw new Refusal('noindex');
   return opening;
+}
+
+/** A forum may send a deleted thread, or all of them while it is closed, to an article or to the news on its front page. */
+function isLedAstray(guide: Guide, asked: Place, { place, posts, readBy }: ThreadPage): boolean {
+  if (readBy !== GENERIC || !place || place.key === asked.key) return false;
+  const { kind } = guide.classify(place.url);
+  return (
+    kind === 'front' ||
+    (kind !== 'thread' && posts.length === 1 && guide.classify(asked.url).kind === 'thread')
+  );
 }
 
 /** Undefined if the page is missing or empty. */
@@ -119,6 +130,7 @@ async function laterPage(
 /** The generic reader may take the message on an error page for a post. */
 export function hasPosts({ posts, readBy }: ThreadPage, page: Page): boolean {
   if (!posts.some(({ text, html }) => text || html)) return false;
-  const isDoubtful = readBy === GENERIC && !posts.some(({ author, createdAt }) => author && createdAt);
-  return !isDoubtful || !excuseOf(page);
+  if (readBy !== GENERIC || posts.some(({ author, createdAt }) => author && createdAt)) return true;
+  const isNotice = posts.length === 1 && posts.every(({ id, author }) => !author && isMadePostId(id));
+  return !isNotice && !excuseOf(page);
 }

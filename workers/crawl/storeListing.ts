@@ -68,16 +68,19 @@ export function storeListing(
   const isWorthGoingOn = isWhole || (hasNewsBelow && (walk !== undefined || entry.cursor !== null));
   if (listing.next && listing.nextCursor && isWorthGoingOn) {
     const next: Walk = { ...listing.nextCursor, listingId, isWhole };
-    const page = ensureEntry(store, forumId, {
-      kind: 'page',
-      key: `${listingId}:${isWhole}:${next.number}`,
+    const step = {
       url: listing.next,
       request: listing.next,
       board,
       priority: Math.max(SITEMAP_PRIORITY + 1, Math.min(entry.priority, priorities.at(-1) ?? Infinity) - 1),
       cursor: JSON.stringify(next),
+    };
+    const page = ensureEntry(store, forumId, {
+      ...step,
+      kind: 'page',
+      key: `${listingId}:${isWhole}:${next.number}`,
     });
-    if (page.state === 'done') updateEntry(store, page.id, DUE);
+    if (page.state !== 'due') updateEntry(store, page.id, { ...step, ...DUE });
   }
   if (walk) return {};
   const keys = listing.threads.map(({ key }) => key);

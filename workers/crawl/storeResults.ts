@@ -1,33 +1,12 @@
-/** Writes what one job found, with the work that follows from it. */
+/** Writes what one job found, and decides from its failures whether the crawl goes on. */
 import { describeEnding, factsOf, SUCCESSES, TROUBLE_LIMIT } from '#core/outcomes';
-import type { CrawlOutput, VisitResult } from '#crawler/crawl/visits';
-import type { joinPages, ThreadPage } from '#crawler/read/index';
+import type { CrawlOutput } from '#crawler/crawl/visits';
 import { dropKeptPages, savePlan, saveRobots, updateCrawl, type Crawl } from '#store/crawls';
-import {
-  addPartialPages,
-  deleteEntry,
-  entryById,
-  takePartialPages,
-  updateEntry,
-  type Entry,
-} from '#store/frontier';
-import { markThreadGone } from '#store/saveThread';
+import { entryById, type Entry } from '#store/frontier';
 import type { Store } from '#store/store';
 import { failRound, plantSitemaps } from './rounds';
-import { storeListing, storeSitemap } from './storeListing';
-import { storeThread } from './storeThread';
+import { backoffUnitMs, storeVisit, type Batch } from './storeVisit';
 
-export interface Batch {
-  entries: Entry[];
-  delayMs: number;
-  /** Whether its job carried a credential. */
-  isPrivate: boolean;
-  /** Needed only for a thread that an earlier job began. */
-  join?: typeof joinPages;
-}
-
-const MOST_ATTEMPTS = 3;
-const LEAST_BACKOFF_MS = 200;
 /** A host that asks for a longer rest ends the crawl, so that a command does not seem to hang. */
 const LONGEST_REST_MS = 15 * 60_000;
 const RATE_WINDOW_MS = 120_000;
@@ -60,17 +39,17 @@ export function storeResults(
     const entry = entryById(store, id);
     // A result that comes twice, or after a newer one, changes nothing.
     if (!entry || entry.version !== version || entry.state === 'done') continue;
-    const { outcome } = storeResult(store, crawl, batch, entry, result, now);
+    const outcome = storeVisit({ store, crawl, batch, now }, entry, result);
     const { trouble = 0, retry } = factsOf(outcome);
     if (SUCCESSES.includes(outcome) || outcome === 'cut-short')
       Object.assign(crawl, { trouble: 0, successes: crawl.successes + 1 });
     else if (entry.role !== 'optional' && (entry.attempts === 0 || outcome !== 'server-error'))
       crawl.trouble += trouble;
-    // A few broken pages that fail again and again do not make a broken forum.
-    if (trouble && entry.attempts === 0) cause = describeEnding(entry.url, { ...result, outcome });
+    // A few broken pages that fail again and again do not make a broken forum. A 429 uses up no attempt, so only this ends it.
+    if (trouble && (entry.attempts === 0 || outcome === 'rate-limited'))
+      cause = describeEnding(entry.url, { ...result, outcome });
     if (retry === 'soon')
-      backoffMs =
-        Math.max(LEAST_BACKOFF_MS, batch.delayMs) * 2 ** (Math.min(crawl.trouble, TROUBLE_LIMIT) / 15);
+      backoffMs = backoffUnitMs(batch) * 2 ** (Math.min(crawl.trouble, TROUBLE_LIMIT) / 15);
   }
 
   // Halving the window keeps the rate recent.
@@ -102,75 +81,4 @@ export function storeResults(
     );
   }
   return backoffMs;
-}
-
-function storeResult(
-  store: Store,
-  crawl: Crawl,
-  batch: Batch,
-  entry: Entry,
-  result: VisitResult,
-  now: number,
-): VisitResult {
-  const { outcome, thread } = result;
-  const version = entry.version + 1;
-  const attempts = outcome === 'rate-limited' ? entry.attempts : entry.attempts + 1;
-  const isRetried = factsOf(outcome).retry === 'soon' && attempts < MOST_ATTEMPTS;
-  if (isRetried || (outcome === 'read' && thread?.cursor)) {
-    if (thread) addPartialPages(store, entry.id, thread.pages);
-    const retryAt = Math.ceil(now + Math.max(LEAST_BACKOFF_MS, batch.delayMs) * 4 ** attempts);
-    updateEntry(store, entry.id, {
-      version,
-      ...(isRetried ? { attempts, retryAt, outcome, detail: result.detail ?? null } : { attempts: 0 }),
-      ...(thread && { cursor: JSON.stringify(thread.cursor) }),
-    });
-    return result;
-  }
-
-  const changes: Partial<Entry> = {
-    state: entry.isOutdated ? 'due' : 'done',
-    ...{ version, outcome, attempts: 0, retryAt: 0, isOutdated: 0, visitedAt: now },
-    detail: result.detail ?? null,
-    ...(outcome !== 'unchanged' && {
-      validators: result.validators ? JSON.stringify(result.validators) : null,
-    }),
-    ...storeFindings(store, crawl, batch, entry, result, now),
-  };
-  // Only what was stored may be taken as read when the forum says that it has not changed.
-  if (changes.outcome !== 'read' && changes.outcome !== 'unchanged') changes.validators = null;
-  // What looks like the loss of a stored thread may be a passing fault of the forum, so the next crawl looks once more.
-  const isNewLoss = changes.outcome !== entry.outcome && !SUCCESSES.includes(changes.outcome ?? outcome);
-  if (isNewLoss && changes.state === 'done' && (changes.threadId ?? entry.threadId) !== null)
-    changes.state = 'parked';
-  crawl.visits++;
-  if (entry.kind === 'page' && (outcome === 'read' || outcome === 'not-found')) deleteEntry(store, entry.id);
-  else updateEntry(store, entry.id, changes);
-  return { outcome: changes.outcome ?? outcome };
-}
-
-function storeFindings(
-  store: Store,
-  crawl: Crawl,
-  batch: Batch,
-  entry: Entry,
-  result: VisitResult,
-  now: number,
-): Partial<Entry> {
-  const { outcome, thread, listing, sitemap } = result;
-  if (listing) return storeListing(store, crawl, entry, listing, now);
-  if (sitemap) return storeSitemap(store, crawl, entry, sitemap, now);
-  if (entry.kind !== 'thread') return {};
-
-  const earlier = entry.cursor === null ? [] : takePartialPages<ThreadPage>(store, entry.id);
-  const [first, ...rest] = [...earlier, ...(thread?.pages ?? [])];
-  if (outcome === 'read' && thread && first) {
-    const page = batch.join?.([first, ...rest]) ?? first;
-    const whole = { place: thread.place, page, isCut: thread.isCut ?? false, isPrivate: batch.isPrivate };
-    return { cursor: null, ...storeThread(store, crawl, entry, whole, now) };
-  }
-  // A credential that has expired makes every thread ask for a login, and only a first page speaks for its thread.
-  const isWithdrawn =
-    factsOf(outcome).isWithdrawn && !thread && !(batch.isPrivate && outcome === 'needs-login');
-  if (isWithdrawn && entry.threadId !== null) markThreadGone(store, entry.threadId);
-  return { cursor: null };
 }

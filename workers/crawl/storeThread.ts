@@ -4,7 +4,7 @@ import { isMadePostId } from '#core/postId';
 import type { Post } from '#core/thread';
 import type { Place, ThreadPage } from '#crawler/read/index';
 import type { Crawl } from '#store/crawls';
-import { ensureEntry, entryByOpening, updateEntry, type Entry } from '#store/frontier';
+import { ensureEntry, entryByOpening, takePartialPages, updateEntry, type Entry } from '#store/frontier';
 import { livePosts, rekeyThread } from '#store/frontierSets';
 import { threadIdByKey } from '#store/readThread';
 import { markThreadGone, saveThread } from '#store/saveThread';
@@ -33,15 +33,15 @@ export function storeThread(
     if (entry.threadId !== null) markThreadGone(store, entry.threadId);
     return { outcome: 'left-out' };
   }
-  if (entry.threadId !== null && place.key === entry.key && wouldLoseText(store, entry.threadId, thread))
+  const opening = openingOf(page.posts[0]);
+  const storedId = threadIdByKey(store, forumId, place.key);
+  // Where a slug is all that names a thread, a new title gives it a new key.
+  const renamed = opening === null || storedId ? undefined : entryByOpening(store, forumId, opening);
+  // After a redirect, the thread that would be replaced is not the entry's own.
+  const replacedId = storedId ?? renamed?.threadId;
+  if (replacedId && wouldLoseText(store, replacedId, thread))
     return { outcome: 'nothing-found', detail: 'the stored posts are kept' };
 
-  const opening = openingOf(page.posts[0]);
-  // Where a slug is all that names a thread, a new title gives it a new key.
-  const renamed =
-    opening === null || threadIdByKey(store, forumId, place.key)
-      ? undefined
-      : entryByOpening(store, forumId, opening);
   if (renamed?.threadId) {
     rekeyThread(store, renamed.threadId, place.key);
     updateEntry(store, renamed.id, { threadId: null, opening: null, outcome: 'moved' });
@@ -67,6 +67,8 @@ export function storeThread(
 
   const target = ensureEntry(store, forumId, { ...place, kind: 'thread', priority: entry.priority });
   if (target.threadId === null) crawl.heldThreads++;
+  // Pages from a reading that is still under way would be joined to the next one.
+  takePartialPages(store, target.id);
   updateEntry(store, target.id, {
     ...held,
     state: 'done',
