@@ -5,9 +5,9 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { packagePath } from '#core/paths';
 import type { Thread } from '#core/thread';
 import { readSavedPage } from '#crawler/read/savedPage';
+import { sharedData } from './sharedData';
 
 interface GoldPage {
   file: string;
@@ -16,7 +16,7 @@ interface GoldPage {
   kind: 'thread' | 'listing';
 }
 
-const FOLDER = packagePath('..', 'shared', 'data', 'pages');
+const FOLDER = sharedData('pages');
 const MEASURES = ['postF1', 'authorAcc', 'mainF1', 'titleAcc'];
 const reader = process.argv.includes('--generic') ? 'generic' : undefined;
 

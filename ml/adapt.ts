@@ -27,7 +27,7 @@ export interface Adaptation {
   isBetter: boolean;
 }
 
-export const LEAST_VERDICTS = 30;
+const LEAST_VERDICTS = 30;
 const LEAST_THREADS = 10;
 const FOLDS = 5;
 

@@ -4,7 +4,7 @@ import type { Thread } from '#core/thread';
 import { readThreads } from '#core/threadFile';
 import { readSampleBoards } from '#services/sample/threads';
 
-export const UNLABELLED = packagePath('../shared/data/answers/helpforums.unlabelled.jsonl.gz');
+const UNLABELLED = packagePath('../shared/data/answers/helpforums.unlabelled.jsonl.gz');
 
 const FIRST_DAY = Date.UTC(2016, 0, 1);
 const MINUTE_MS = 60_000;

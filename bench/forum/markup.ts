@@ -2,7 +2,7 @@
 import { escapeUTF8 as escape } from 'entities';
 import type { MadePost, MadeThread } from './content';
 
-export const POSTS_PER_PAGE = 10;
+const POSTS_PER_PAGE = 10;
 export const THREADS_PER_PAGE = 25;
 
 const icon = (name: string): string => `<i class="icon fa-${name} fa-fw" aria-hidden="true"></i>`;

@@ -9,7 +9,7 @@ import type { NumberedTuple, Predictor } from './sets';
 const RATE = 0.004;
 const MOST_EPOCHS = 30;
 const PATIENCE = 3;
-export const RUN_TUPLES = 64;
+const RUN_TUPLES = 64;
 const BATCH_RUNS = 48;
 
 export type Batch = readonly NumberedTuple[];

@@ -1,4 +1,4 @@
-import { contrastiveLoss, Dense, Tower, Variables } from '#ml/preferences/encoder/tower';
+import { Dense, Tower, Variables } from '#ml/preferences/encoder/tower';
 import { seededRandom } from '#ml/random';
 import { gatherRows } from '#ml/tools/gatherRows';
 import { GLOVE_DIMENSIONS, loadGlove } from '#ml/tools/glove';
@@ -141,4 +141,15 @@ export function paperModel(
   const epoch = (): void =>
     batchesOf(rest, random).forEach((batch) => step(() => pickLoss(tf, logitsOf(batch), batch)));
   return trainWhileBetter(variables, epoch, predictorOf(tf, logitsOf), heldOut);
+}
+
+/** The mean of half the squared distance of similar pairs, and of half the squared shortfall from the margin of the others. */
+function contrastiveLoss(tf: Tensorflow, a: Tensor, b: Tensor, isDissimilar: Tensor, margin: number): Tensor {
+  const squares = tf.sum(tf.square(tf.sub(a, b)), 1);
+  const shortfalls = tf.relu(tf.sub(margin, tf.sqrt(tf.add(squares, 1e-8))));
+  const losses = tf.add(
+    tf.mul(tf.sub(1, isDissimilar), squares),
+    tf.mul(isDissimilar, tf.square(shortfalls)),
+  );
+  return tf.mul(0.5, tf.mean(losses));
 }

@@ -1,7 +1,7 @@
 import { groupBy } from '#ml/numbers';
 import { readTuples, type Tuple } from '#ml/preferences/tuples';
 import { seededRandom } from '#ml/random';
-import { sharedData } from '../search/judgedSets';
+import { sharedData } from '../sharedData';
 
 export const SETS = ['polis-bowling-green', 'polis-mixed', 'surveys-538'];
 const HELD_OUT_SHARE = 0.05;

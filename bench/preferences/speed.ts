@@ -10,6 +10,7 @@ import { sum } from '#ml/numbers';
 import { closeServices, createServices } from '#services/index';
 import { openInstallation } from '#services/installation';
 import { FORMS, importSet, readJudged, SETS } from '../search/judgedSets';
+import { millisecondsOf } from '../speed/timing';
 import { printHead, printRow } from './measure';
 
 const VOTES = Number(process.argv[2] ?? 30);
@@ -17,12 +18,6 @@ const QUERIES = 100;
 const ROUNDS = 5;
 const QUIET_MS = 5000;
 const viewer: Viewer = { role: 'visitor', visitorToken: 'bench' };
-
-async function millisecondsOf(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 printHead('corpus', 'form', 'plain, ms', 'For you, ms', 'added', 'answers changed');
 for (const set of SETS) {

@@ -8,10 +8,10 @@ import { groupBy, mean } from '#ml/numbers';
 import { encodeText } from '#ml/preferences/encoder/index';
 import { fitPreferences } from '#ml/preferences/fit';
 import { indexOfLargest } from '#ml/preferences/matrix';
-import { totalOf } from '#ml/preferences/model';
+import { totalOf, type Persona } from '#ml/preferences/model';
 import { featuresOf, type Pick } from '#ml/preferences/question';
 import { askersPriorOf, favourPlain, priorOf } from '#search/forYou/choices';
-import { sharedData } from '../search/judgedSets';
+import { sharedData } from '../sharedData';
 import { percent, printHead, printRow } from './measure';
 
 interface Case extends Pick {
@@ -65,15 +65,20 @@ const model = fitPreferences([...histories.values()]);
 const textModel = fitPreferences([...histories.values()].map((history) => history.map(withoutPriors)));
 const dev = await casesOf('dev');
 
-const outcomes = dev.map(({ thread, places, predictions, question }) => {
+const outcomes = dev.map(({ asker, thread, places, predictions, question }) => {
   // The labels say which replies are answers. Which of them is the fix is left to the classifier.
   const answers = predictions.map((prediction) => ({
     judgment: judge({ prediction: { ...prediction, isAnswer: true } }),
   }));
   const order = orderReplies(answers);
   const plain = answers.indexOf(order.pinned ?? order.answers[0]!);
-  const scores = model.score(model.personaOf([]), question);
-  const withPriors = scores.map((score, choice) => ({ ...score, prior: priorOf(answers[choice]!.judgment) }));
+  const choiceOf = (persona: Persona): number => {
+    const scores = model
+      .score(persona, question)
+      .map((score, choice) => ({ ...score, prior: priorOf(answers[choice]!.judgment) }));
+    return indexOfLargest(favourPlain(scores, plain).map(totalOf));
+  };
+  const othersAsked = dev.filter((other) => other.asker === asker && other.thread !== thread);
   const isFix = (choice: number): boolean => thread.posts[places[choice]!]!.kind === 'solution';
   return {
     'posting order': isFix(0),
@@ -81,9 +86,8 @@ const outcomes = dev.map(({ thread, places, predictions, question }) => {
       indexOfLargest(textModel.score(textModel.personaOf([]), question).map(({ shared }) => shared)),
     ),
     'the plain order': isFix(plain),
-    'the plain order with the preference model': isFix(
-      indexOfLargest(favourPlain(withPriors, plain).map(totalOf)),
-    ),
+    'the plain order with the taste that askers share': isFix(choiceOf(model.personaOf([]))),
+    "For you, given the asker's other picks": isFix(choiceOf(model.distinctPersonaOf(othersAsked))),
   };
 });
 

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { readJsonLines } from '#core/jsonLines';
 import { packagePath } from '#core/paths';
+import { sharedData } from '../sharedData';
 
 export const SETS = ['qatar-living', 'stack-exchange'] as const;
 /** A title as it is typed, and a title with its body as it is pasted. */
@@ -17,12 +17,6 @@ const judgedSchema = z.object({
   answers: gradesSchema,
 });
 export type Judged = z.output<typeof judgedSchema>;
-
-export function sharedData(...segments: string[]): string {
-  const path = packagePath('..', 'shared', 'data', ...segments);
-  if (!existsSync(path)) throw new Error(`${path} is missing; put the evaluation data in ../shared.`);
-  return path;
-}
 
 export async function readJudged(set: string): Promise<Judged[]> {
   const queries: Judged[] = [];

@@ -43,7 +43,7 @@ export function fitWeights(lists: readonly List[]): number[] {
   return weights;
 }
 
-export function scoreOf(item: readonly number[], weights: readonly number[]): number {
+function scoreOf(item: readonly number[], weights: readonly number[]): number {
   let score = 0;
   for (let signal = 0; signal < item.length; signal++) score += item[signal]! * weights[signal]!;
   return score;

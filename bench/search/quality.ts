@@ -3,7 +3,8 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FORMS, importSet, readJudged, SETS, sharedData, unbury } from './judgedSets';
+import { FORMS, importSet, readJudged, SETS, unbury } from './judgedSets';
+import { sharedData } from '../sharedData';
 import { workFolder } from './workFolder';
 
 const folder = workFolder(process.argv[2]);

@@ -52,7 +52,9 @@ async function casesOf(set: string, dataFolder: string): Promise<Case[]> {
       );
       const grades = urls.map((url) => judged.threads[url] ?? 0);
       const replies = listed.map(({ document }, place): List => {
-        const thread = Object.hasOwn(judged.threads, urls[place]!) ? scope.thread(document.threadId) : undefined;
+        const thread = Object.hasOwn(judged.threads, urls[place]!)
+          ? scope.thread(document.threadId)
+          : undefined;
         const measured = thread ? measureReplies(document, answersOf(thread), query) : [];
         return {
           items: measured.map(({ signals }) => REPLY_SIGNALS.map((name) => signals[name])),

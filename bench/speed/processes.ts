@@ -52,7 +52,7 @@ export function startMeasured(script: string, args: string[], options?: StartOpt
   return forRow(start(process.execPath, ['--import', reporter, script, ...args], options));
 }
 
-export function usageIn({ stderr }: { stderr: string }): Usage {
+function usageIn({ stderr }: { stderr: string }): Usage {
   const json = /^usage (.*)$/m.exec(stderr)?.[1];
   if (!json) throw new Error(`A measured process was killed: ${stderr.slice(-1000)}`);
   return JSON.parse(json) as Usage;

@@ -1,6 +1,7 @@
 import { MAX_QUERY_CHARACTERS } from '#core/api/search';
 import { readThreads } from '#core/threadFile';
-import { readJudged, SETS, sharedData, type Judged } from '../search/judgedSets';
+import { readJudged, SETS, type Judged } from '../search/judgedSets';
+import { sharedData } from '../sharedData';
 
 /** A title as it is typed, and a title with its body as it is pasted. */
 export type Query = Pick<Judged, 'query' | 'question'>;

@@ -6,7 +6,7 @@ import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree
 import { UnburyError } from '#core/errors';
 
 /** Browsers stop nesting at 512. Unclosed tags in old forums' posts pile up, so this is more generous. */
-export const MAX_NESTING = 1000;
+const MAX_NESTING = 1000;
 
 export interface Tree {
   document: Document;

@@ -3,7 +3,7 @@ import { lookUp, NO_ROW, type Catalogue } from './catalogue';
 import { cuesOf, cueWidth, lexiconOf, type Lexicon } from './cues';
 import type { Factors } from './factors';
 import { networkScores, readHistory, type HistoryNetwork, type Impression } from './historyNetwork';
-import { dotProduct } from './matrix';
+import { addScaled, dotProduct } from './matrix';
 import type { History, Question } from './question';
 import { UserVector, type Placed } from './userVector';
 
@@ -60,6 +60,18 @@ export class PreferenceModel {
       surprises: surprisesOf(picks, vector),
       impressions: this.weights.networks.map((network) => readHistory(network, picks)),
     };
+  }
+
+  /**
+   * For choices whose priors already say what everyone likes, as the classifier's do. The taste for text that a
+   * newcomer would have is taken out: it knows less than they do, and would overrule them.
+   */
+  distinctPersonaOf(history: History): Persona {
+    const persona = this.personaOf(history);
+    this.weights.networks.forEach((network, index) =>
+      addScaled(persona.impressions[index]!.taste, readHistory(network, []).taste, -1),
+    );
+    return persona;
   }
 
   score({ vector, surprises, impressions }: Persona, question: Question): Score[] {

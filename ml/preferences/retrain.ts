@@ -40,7 +40,7 @@ export function retrain(examples: Examples, liveWeights?: Uint8Array): Retrained
     mean(
       users.flatMap(({ history, heldOut }) => {
         if (heldOut.length === 0) return [];
-        const persona = model.personaOf(history);
+        const persona = model.distinctPersonaOf(history);
         return heldOut.map(({ question, picked }) => {
           const scores = model.score(persona, question).map(totalOf);
           return logSumExp(scores) - scores[picked]!;

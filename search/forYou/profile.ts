@@ -49,7 +49,7 @@ export async function profileOf(scope: PersonalScope): Promise<Profile> {
   );
   const questions = await questionsOf(store, ballots);
   const history = ballots.map(({ picked }, index) => ({ question: questions[index]!, picked }));
-  const persona = model.personaOf(history);
+  const persona = model.distinctPersonaOf(history);
   const votedRows = new Set(votes.map(({ postRowId }) => postRowId));
   const profile = { model, votes, votedRows, history, persona, habits: habitsOf(history, persona) };
   profiles.set(key, profile);

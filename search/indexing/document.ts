@@ -30,7 +30,7 @@ export interface Document<Terms = Uint32Array> extends Facts, Record<Field, Term
 }
 
 /** Stands between posts and before each extra term, so that no phrase spans them. Its id is 0. */
-export const GAP = '';
+const GAP = '';
 export const MEANING_SCALE = 127;
 const MEANINGFUL_WORDS = 500;
 

@@ -6,6 +6,7 @@ import { catalogueOf, lookUp } from '#ml/preferences/catalogue';
 import { interGroupDistances, mostTelling } from '#ml/preferences/discriminating';
 import { encodeText } from '#ml/preferences/encoder/index';
 import { addNetworkSlopes, newHistoryNetwork } from '#ml/preferences/historyNetwork';
+import { fitPreferences } from '#ml/preferences/fit';
 import { dotProduct, randomMatrix } from '#ml/preferences/matrix';
 import { PreferenceModel } from '#ml/preferences/model';
 import { FEATURE_WIDTH, READING_WIDTH, TEXT_WIDTH } from '#ml/preferences/question';
@@ -190,4 +191,21 @@ test('a retrained model goes live only if it is better on the held-out votes', (
   expect(good.weights).toBeDefined();
   const bad = retrain(examples(0), good.weights);
   expect(bad).toMatchObject({ weights: undefined, losses: { live: good.losses.trained } });
+});
+
+test('a taste that everyone shares does not overrule the plain order for one person', () => {
+  const questionOf = (thread: number) => ({
+    choices: [1, -1].map((amount) => ({
+      key: `${thread} ${amount}`,
+      prior: 0,
+      features: new Float32Array(FEATURE_WIDTH).fill(amount, READING_WIDTH, READING_WIDTH + 1),
+    })),
+  });
+  const model = fitPreferences(range(100).map((thread) => [{ question: questionOf(thread), picked: 0 }]));
+  const leadFor = (persona) => {
+    const [first, second] = model.score(persona, questionOf(100));
+    return first!.shared - second!.shared;
+  };
+  expect(leadFor(model.personaOf([]))).toBeGreaterThan(0.5);
+  expect(leadFor(model.distinctPersonaOf([]))).toBe(0);
 });

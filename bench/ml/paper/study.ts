@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { packagePath } from '#core/paths';
 import type { ReportProgress } from '#core/progress';
 import type { Thread } from '#core/thread';
 import { percent } from '#ml/evaluation/figures';
@@ -19,7 +20,7 @@ import { restartForTensorflow } from '#ml/tools/restart';
 import { loadTensorflow } from '#ml/tools/tensorflow';
 import { trainModel } from '#ml/train';
 import { withProgressBar } from '../../../apps/cli/progressBar';
-import { readSets, sharedPath, testModel } from '../data';
+import { readSets, testModel } from '../data';
 import { accuracyOf, appleTvThread, splitReplies, testAccuracy } from './protocol';
 import { plot, reportPage, type Curves, type Section } from './report';
 
@@ -150,7 +151,7 @@ async function nonAnswerWords(): Promise<Section> {
 
 async function appleTv(): Promise<Section> {
   const title = 'The Apple TV thread';
-  const paper = sharedPath('papers', 'answer-classifier.txt');
+  const paper = packagePath('..', 'shared', 'papers', 'answer-classifier.txt');
   if (!existsSync(paper))
     return { title, note: `Left out: it is read from the paper's text, and ${paper} is missing.` };
   const { thread, reported } = appleTvThread(readFileSync(paper, 'utf8'));

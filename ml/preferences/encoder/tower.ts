@@ -95,20 +95,3 @@ export class Tower {
     return tf.reshape(gatherRows(tf, tf.reshape(states, [-1]), winners), [-1, hidden]);
   }
 }
-
-/** The mean of half the squared distance of similar pairs, and of half the squared shortfall from the margin of the others. */
-export function contrastiveLoss(
-  tf: Tensorflow,
-  a: Tensor,
-  b: Tensor,
-  isDissimilar: Tensor,
-  margin: number,
-): Tensor {
-  const squares = tf.sum(tf.square(tf.sub(a, b)), 1);
-  const shortfalls = tf.relu(tf.sub(margin, tf.sqrt(tf.add(squares, 1e-8))));
-  const losses = tf.add(
-    tf.mul(tf.sub(1, isDissimilar), squares),
-    tf.mul(isDissimilar, tf.square(shortfalls)),
-  );
-  return tf.mul(0.5, tf.mean(losses));
-}
