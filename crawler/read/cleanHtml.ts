@@ -26,12 +26,15 @@ const OPTIONS: sanitizeHtml.IOptions = {
 const RENAMES = Object.fromEntries(RENAMED_TAGS);
 const DROPPED_TAG: sanitizeHtml.Tag = { tagName: 'span', attribs: {} };
 const MAX_PASSES = 10;
+/** Anything but escaped text and line breaks, which is all that most posts hold. */
+const MARKUP = /<(?!br \/>)|(?<!<br \/)>|&(?!amp;|lt;|gt;)/;
 
 /**
  * Reduces HTML to a short list of tags, with absolute http(s) links and pictures. Cleaning the result again changes nothing.
  * Throws an `UnburyError` with the code `too-large` for HTML that nests too deeply.
  */
 export function cleanHtml(html: string, baseUrl: string): string {
+  if (!MARKUP.test(html)) return html;
   // Dropping a tag can leave a nesting that parses otherwise, such as a paragraph in a paragraph.
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const cleaned = cleanOnce(html, baseUrl);
