@@ -14,7 +14,8 @@ import type { ServiceContext } from './context';
 import { addForum, type SampleOptions } from './forums/add';
 import { changeForum } from './forums/change';
 import { controlCrawl } from './forums/control';
-import { requireForum } from './forums/find';
+import { crawlStartedAt, requireForum } from './forums/find';
+import { parseAddress } from './forums/input';
 import { previewForum } from './forums/preview';
 import { createProber, engineNames } from './forums/probe';
 import { createAddressReader } from './forums/readByAddress';
@@ -30,6 +31,8 @@ export interface ForumsService {
   add(viewer: Viewer, forum: NewForum & SampleOptions): Promise<{ forumId: number }>;
   list(viewer: Viewer): ForumStatus[];
   status(viewer: Viewer, forumId: number): ForumStatus;
+  /** The forum that was added by this very address, if one was. */
+  addedAt(viewer: Viewer, url: string): ForumStatus | undefined;
   boards(viewer: Viewer, forumId: number): BoardStatus[];
   /** Another engine is tried on the forum first, which takes a few requests. */
   update(viewer: Viewer, forumId: number, changes: ForumChanges): Promise<ForumStatus>;
@@ -56,6 +59,10 @@ export function createForumsService(context: ServiceContext): ForumsService {
     add: forAdmins((viewer, forum: NewForum & SampleOptions) => addForum(context, probe, viewer, forum)),
     list: forAdmins(() => listForums(store).map((forum) => statusOf(store, forum))),
     status: forAdmins((_, forumId: number) => status(forumId)),
+    addedAt: forAdmins((_, url: string) => {
+      const crawl = crawlStartedAt(store, parseAddress(url));
+      return crawl && status(crawl.forumId);
+    }),
     boards: forAdmins((_, forumId: number) => boardsOf(store, requireForum(store, forumId))),
     update: forAdmins(async (viewer, forumId: number, changes: ForumChanges) => {
       await changeForum(context, probe, viewer, forumId, changes);

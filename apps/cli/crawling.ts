@@ -8,7 +8,8 @@ import { seconds, wholeNumber } from './arguments';
 
 export interface CrawlOptions {
   delay?: number;
-  maxThreads?: number;
+  /** Null lifts a stored limit. */
+  maxThreads?: number | null;
   engine?: string;
 }
 
@@ -28,8 +29,7 @@ export async function addForum(
   url: string,
   { delay, maxThreads, engine }: CrawlOptions,
 ): Promise<number> {
-  return (await forums.add(OPERATOR, { url, delaySeconds: delay, maxThreads: maxThreads ?? null, engine }))
-    .forumId;
+  return (await forums.add(OPERATOR, { url, delaySeconds: delay, maxThreads, engine })).forumId;
 }
 
 /** Shows a progress bar until these forums are crawled, labelled and indexed, and returns how each ended. */

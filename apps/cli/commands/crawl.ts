@@ -15,7 +15,7 @@ export function addCrawlCommand(program: Command): void {
         const forumIds: number[] = [];
         for (const url of urls) {
           try {
-            forumIds.push(await addForum(forums, url, options));
+            forumIds.push(await addForum(forums, url, { maxThreads: null, ...options }));
           } catch (error) {
             // One bad address must not cost a night's crawl of the others.
             if (urls.length === 1 || !isUnburyError(error)) throw error;

@@ -53,7 +53,13 @@ async function serve(
 
   async function getReady(): Promise<void> {
     const forumIds: number[] = [];
-    for (const url of urls) forumIds.push(await addForum(services.forums, url, options));
+    for (const url of urls) {
+      // A service restarts with the same command line, which must not undo what an admin has done since.
+      const known = services.forums.addedAt(OPERATOR, url);
+      if (known?.state === 'paused' || known?.state === 'cancelled')
+        tell(`${known.name} stays ${known.state}; start it again at /admin, or with "unbury crawl".`);
+      else forumIds.push(await addForum(services.forums, url, options));
+    }
     const sample = await startSample(installation, services.forums);
     closeSample = sample?.close;
     // The sample takes a second or two, and the first search should find something. Workers may not have started yet.
