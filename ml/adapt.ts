@@ -29,6 +29,8 @@ export interface Adaptation {
 
 const LEAST_VERDICTS = 30;
 const LEAST_THREADS = 10;
+/** On verdicts of one side alone, a model that says the same of every reply would pass for better. */
+const LEAST_OF_EACH_SIDE = 5;
 const FOLDS = 5;
 
 /** Outdated and spam say nothing of whether a reply tries to answer. */
@@ -65,6 +67,13 @@ export async function adapt(
     throw new UnburyError(
       'invalid',
       `Learning needs ${LEAST_VERDICTS} verdicts of answer, solution or non-answer across ${LEAST_THREADS} English threads, and there are ${verdicts.length} across ${english.length}; review more replies first.`,
+    );
+  }
+  const answers = verdicts.filter(({ truth }) => truth === 1).length;
+  if (Math.min(answers, verdicts.length - answers) < LEAST_OF_EACH_SIDE) {
+    throw new UnburyError(
+      'invalid',
+      `Learning needs ${LEAST_OF_EACH_SIDE} verdicts on each side, and there are ${answers} of answer or solution and ${verdicts.length - answers} of non-answer; review more replies first.`,
     );
   }
   const fitWithout = (left?: number): number[] =>

@@ -23,13 +23,8 @@ const SEARCHES_PER_THREAD = { sqlite: 1, meilisearch: 4 };
 const FLUSH_MS = 10_000;
 const LISTED_QUERIES = 50;
 
-export interface SearchOptions {
-  /** Turn it off for a feed reader's polling, which says nothing of what people look for. */
-  isCounted?: boolean;
-}
-
 export interface SearchService {
-  search(viewer: Viewer, request: SearchRequest, options?: SearchOptions): Promise<SearchResponse>;
+  search(viewer: Viewer, request: SearchRequest): Promise<SearchResponse>;
   suggest(viewer: Viewer, text: string): Promise<Suggestions>;
   overview(viewer: Viewer): Promise<Overview>;
   related(viewer: Viewer, threadId: number): Promise<ThreadView['related']>;
@@ -61,9 +56,10 @@ export function createSearchService({ settings, store, log, pipeline }: ServiceC
   const anonymous = ({ role }: Viewer): Viewer => ({ role });
 
   return {
-    async search(viewer, request, { isCounted = request.sort !== 'newest' } = {}) {
+    async search(viewer, request) {
       const searched = await pool.call('search', anonymous(viewer), request);
-      if (isCounted) counts.add(request.q, searched);
+      // Feeds sort by date, and their polling says nothing of what people look for.
+      if (request.sort !== 'newest') counts.add(request.q, searched);
       return searched.response;
     },
     suggest: (viewer, text) => pool.call('suggest', anonymous(viewer), text),

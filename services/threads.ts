@@ -50,6 +50,6 @@ function summaryOf({ judgment, verdict }: StoredPost): string {
     case 'model':
       return isAnswer && answerProbability < ANSWER_THRESHOLD
         ? `The model gives this reply only a ${percent(answerProbability)} chance of being an answer, but keeps it for its ${percent(solutionProbability)} chance of being the fix.`
-        : `The model takes this reply to be ${what}: it puts the chance of an answer at ${percent(answerProbability)}, and of the fix at ${percent(solutionProbability)}.`;
+        : `The model judges that this reply is ${what}: it puts the chance of an answer at ${percent(answerProbability)}, and of the fix at ${percent(solutionProbability)}.`;
   }
 }

@@ -40,6 +40,17 @@ export function ballotOf(thread: StoredThread, wanted?: StoredPost): Ballot {
   return { thread, choices: wanted && !choices.includes(wanted) ? [...choices, wanted] : choices };
 }
 
+/** Whether the asker answered it with more about the problem, and a fix came later. No taste makes that the better reply. */
+export function wasTriedInVain({ posts }: StoredThread, answer: StoredPost): boolean {
+  const [next, ...later] = posts.slice(posts.indexOf(answer) + 1);
+  return (
+    answer.judgment.badge === undefined &&
+    next?.judgment.kind === 'details' &&
+    next.author === posts[0]!.author &&
+    later.some(({ judgment }) => judgment.badge !== undefined)
+  );
+}
+
 /** The ballot in which a vote was a pick, if the reply is still there and had a rival. */
 export function ballotOfVote(
   thread: StoredThread | undefined,

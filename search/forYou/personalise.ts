@@ -6,7 +6,7 @@ import type { Question } from '#ml/preferences/question';
 import type { StoredPost, StoredThread } from '#store/readThread';
 import { toResult } from '../results';
 import type { TermWeights } from '../text/passage';
-import { ballotOf, favourPlain, type Ballot } from './choices';
+import { ballotOf, favourPlain, wasTriedInVain, type Ballot } from './choices';
 import type { PersonalScope } from './personalScope';
 import type { Profile } from './profile';
 import { questionsOf } from './questions';
@@ -37,7 +37,10 @@ export async function personalise(
   const ballots = plainResults.map(({ threadId, position }) => {
     const thread = scope.thread(Number(threadId))!;
     const plain = thread.posts[position]!;
-    return { ...ballotOf(thread, plain), plain };
+    const choices = ballotOf(thread, plain).choices.filter(
+      (post) => post === plain || profile.votedRows.has(post.rowId) || !wasTriedInVain(thread, post),
+    );
+    return { thread, choices, plain };
   });
   const open = profile.history.length > 0 ? ballots.filter(({ choices }) => choices.length > 1) : [];
   const questions = await questionsOf(scope.store, open);

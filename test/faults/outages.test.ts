@@ -112,6 +112,7 @@ it('a backup made during a crawl restores with its accounts, verdicts and adapte
     threadOf(`Fault ${index}`, [
       'ann: Why is it broken?',
       { author: 'bob', text: `Same here, number ${index}.`, verdict: 'answer' },
+      { author: 'ann', text: 'Bump.', verdict: 'non-answer' },
     ]),
   );
   const site = stoppedAfterTest(await startTestSite({ threads: ownThreads }));
@@ -134,7 +135,7 @@ it('a backup made during a crawl restores with its accounts, verdicts and adapte
   const restored = stoppedAfterTest(await startTestSite({ data }));
   const headers = await signIn(restored, account);
   const get = async (path: string) => (await restored.request(path, { headers })).json();
-  expect((await get('/api/v1/verdicts')).verdicts).toHaveLength(40);
+  expect((await get('/api/v1/verdicts')).verdicts).toHaveLength(80);
   expect((await get('/api/v1/learning')).adaptations).toMatchObject([{ state: 'live' }]);
   const texts = (threads) => threads.map(({ url, posts }) => [url, posts.map(({ text }) => text)]);
   expect(texts((await exportOf(data)).filter(({ forum }) => forum !== 'forum.example'))).toEqual(

@@ -13,7 +13,7 @@ function threadsWith(verdict: Verdict, count = 40): Thread[] {
       QUESTION,
       { author: 'staff', text: `Which version do you have? Can you post the log of day ${at}?`, verdict },
       { author: 'di', text: FIX, verdict: 'answer' },
-      { author: 'ann', text: 'Thanks, I will try that.' },
+      { author: 'ann', text: 'Thanks, I will try that.', verdict: at < 10 ? 'non-answer' : undefined },
     ]),
   );
 }
@@ -28,9 +28,9 @@ describe('learning from verdicts', () => {
     expect(before.map(({ isAnswer }) => isAnswer)).toEqual([false, true, false]);
     expect(after.map(({ isAnswer }) => isAnswer)).toEqual([true, true, false]);
     expect(learned).toMatchObject({
-      verdicts: 80,
+      verdicts: 90,
       isBetter: true,
-      before: { accuracy: 0.5 },
+      before: { accuracy: 50 / 90 },
       after: { accuracy: 1 },
     });
   });
@@ -42,13 +42,19 @@ describe('learning from verdicts', () => {
 
   it('does not train on outdated or spam', async () => {
     for (const verdict of ['outdated', 'spam'] as const) {
-      expect((await adapt(shippedBytes, threadsWith(verdict))).verdicts).toBe(40);
+      expect((await adapt(shippedBytes, threadsWith(verdict))).verdicts).toBe(50);
     }
   });
 
   it('refuses too few verdicts', async () => {
-    await expect(adapt(shippedBytes, threadsWith('answer', 12))).rejects.toThrow(
-      /needs 30 verdicts.*there are 24 across 12/,
+    await expect(adapt(shippedBytes, threadsWith('answer', 9))).rejects.toThrow(
+      /needs 30 verdicts.*there are 27 across 9/,
+    );
+  });
+
+  it('refuses verdicts that are all on one side', async () => {
+    await expect(adapt(shippedBytes, threadsWith('answer').slice(10))).rejects.toThrow(
+      /60 of answer or solution and 0 of non-answer/,
     );
   });
 

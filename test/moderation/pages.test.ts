@@ -161,12 +161,23 @@ describeNeeding(['chromium'], 'a moderator in the browser', () => {
       ).answerProbability;
     };
     const before = await scoreOfThanks();
-    // These moderators keep even chatter, which the shipped model does not.
+    // These moderators keep most chatter, which the shipped model does not.
     const { items } = await get('/api/v1/review?maxScore=40&limit=200');
     const posts = items
       .filter(({ title }) => !title.includes('Radiator'))
       .map(({ threadId, postId }) => ({ threadId, postId }));
-    await site.send('POST', '/api/v1/verdicts/bulk', { posts, verdict: 'answer' }, colleague);
+    await site.send(
+      'POST',
+      '/api/v1/verdicts/bulk',
+      { posts: posts.slice(0, -5), verdict: 'answer' },
+      colleague,
+    );
+    await site.send(
+      'POST',
+      '/api/v1/verdicts/bulk',
+      { posts: posts.slice(-5), verdict: 'non-answer' },
+      colleague,
+    );
 
     const { page } = await open('/moderate/learning');
     await ready(page);

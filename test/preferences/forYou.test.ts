@@ -70,6 +70,22 @@ describe('a personal search', () => {
     expect(await personal(ann, 'stopped working')).toEqual(fresh);
   });
 
+  test('never puts an answer that was tried in vain above the fix', async () => {
+    const tried = twoWaysThread('modem', false);
+    const [question, menu, command] = tried.posts;
+    const failure = {
+      id: 'no',
+      author: question!.author,
+      text: 'That changed nothing.',
+      label: 'non-answer' as const,
+      kind: 'details' as const,
+    };
+    tried.posts = [question!, menu!, failure, { ...command!, accepted: true }];
+    const { vote, personal } = await installed([...TWO_WAYS, tried]);
+    for (const thread of range(8)) await vote(bob, thread, 'menu');
+    expect((await personal(bob, 'modem')).results).toMatchObject([{ postId: 'command' }]);
+  });
+
   test('keeps the answer that the search itself asks for', async () => {
     const { vote, personal } = await installed();
     for (const thread of [0, 1, 2]) await vote(bob, thread, 'menu');
