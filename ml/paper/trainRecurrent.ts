@@ -105,10 +105,10 @@ const RECURRENCES: Record<
   rnn(tf, useWeight, vectors) {
     const recurrence = useWeight('H', [WIDTH, WIDTH], glorot(WIDTH, WIDTH));
     let state = tf.zeros([vectors.shape[1]!, WIDTH]);
+    // The gradient of `unstack` fails on a single step.
+    const words = vectors.shape[0] === 1 ? [tf.reshape(vectors, state.shape)] : tf.unstack(vectors);
     return tf.stack(
-      tf
-        .unstack(vectors)
-        .map((word) => (state = tf.sigmoid(tf.add(tf.matMul(state, recurrence, false, true), word)))),
+      words.map((word) => (state = tf.sigmoid(tf.add(tf.matMul(state, recurrence, false, true), word)))),
     );
   },
   lstm(tf, useWeight, vectors) {

@@ -104,7 +104,7 @@ describe('bad input', () => {
 });
 
 describe('unbury train', () => {
-  async function train(model: string, seed = '1') {
+  async function train(model: string, seed = '1', ...options: string[]) {
     const out = join(scratchFolder(), 'trained.model');
     const { code, stderr } = await unbury([
       'train',
@@ -115,6 +115,7 @@ describe('unbury train', () => {
       seed,
       '--out',
       out,
+      ...options,
     ]);
     expect(code, stderr).toBe(0);
     return out;
@@ -141,6 +142,10 @@ describe('unbury train', () => {
       },
     );
   }
+
+  it.skipIf(!hasTrainingTools())('trains the RNN on one word (needs scripts/setUpTraining.mjs)', async () => {
+    await expectOnnxToMatchTensorflow(readFileSync(await train('rnn', '1', '--t-max', '1')), 'node');
+  });
 
   it('gives the same model for the same seed', async () => {
     const model = hasTrainingTools() ? 'lstm' : 'logistic';

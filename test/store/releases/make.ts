@@ -55,11 +55,9 @@ const admin: Viewer = { role: 'admin', account: { id, name } };
 const { key } = services.keys.issue(OPERATOR, { name: 'Script', role: 'reader' }, id);
 services.site.update(admin, { name: 'Household answers' });
 const { items } = services.moderation.review(admin, reviewRequestSchema.parse({ maxScore: 40, limit: 40 }));
-await services.moderation.judgeMany(
-  admin,
-  items.map(({ threadId, postId }) => ({ threadId, postId, seen: 'none' })),
-  'answer',
-);
+const judged = items.map(({ threadId, postId }) => ({ threadId, postId, seen: 'none' as const }));
+await services.moderation.judgeMany(admin, judged.slice(0, -5), 'answer');
+await services.moderation.judgeMany(admin, judged.slice(-5), 'non-answer');
 await services.learning.learn(admin);
 const replyIn = async (threadId: string) => ({
   threadId,
