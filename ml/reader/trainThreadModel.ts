@@ -23,8 +23,9 @@ import { buildVocabulary } from './vocabulary';
 const EPOCHS_ALONE = 4;
 /** A teacher need not be the best, and its student has had a head start. */
 const EPOCHS_WITH_TEACHING = 3;
-/** A few hundred threads need more passes than thousands do. */
+/** Fewer threads need more passes: some dozens to learn at all, and a thousand to learn all that they can. */
 const LEAST_STEPS = 150;
+const AMPLE = { steps: 400, mostEpochs: 7 };
 const PHRASE_OPTIONS = { outputs: KINDS.length, buckets: 2 ** 18, epochs: 4, rate: 0.5, dropout: 0.5 };
 
 /**
@@ -45,7 +46,8 @@ export function trainThreadModel(
   const lessons = passagesIn(labelled).map((passage) => ({ passage, targets: passage.map(targetOf) }));
   const unread = passagesIn(unlabelled);
 
-  const leastEpochs = Math.ceil(LEAST_STEPS / Math.ceil(lessons.length / PASSAGES_A_STEP));
+  const epochsFor = (steps: number): number => Math.ceil(steps / Math.ceil(lessons.length / PASSAGES_A_STEP));
+  const leastEpochs = Math.max(epochsFor(LEAST_STEPS), Math.min(AMPLE.mostEpochs, epochsFor(AMPLE.steps)));
   const epochs = range(Math.max(leastEpochs, unread.length > 0 ? EPOCHS_WITH_TEACHING : EPOCHS_ALONE)).map(
     () => lessons,
   );
