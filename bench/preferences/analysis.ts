@@ -5,11 +5,10 @@ import { TSNE } from '@saehrimnir/druidjs';
 import { groupBy, mean } from '#ml/numbers';
 import { countPicks } from '#ml/preferences/catalogue';
 import { interGroupDistances } from '#ml/preferences/discriminating';
-import { dotProduct } from '#ml/preferences/matrix';
+import { dotProduct, normalise } from '#ml/vectors';
 import { loadFitted } from '#ml/preferences/modelFolder';
 import type { History } from '#ml/preferences/question';
 import { QuestionBook, readTuples } from '#ml/preferences/tuples';
-import { normalise } from '#ml/wordVectors/index';
 import { printHead, printRow } from './measure';
 
 const LISTED = 5;

@@ -1,12 +1,6 @@
 import { groupBy } from '#ml/numbers';
-import {
-  addScaled,
-  dotProduct,
-  randomMatrix,
-  toShortfalls,
-  zerosLike,
-  type Matrix,
-} from '#ml/preferences/matrix';
+import { addScaled, dotProduct } from '#ml/vectors';
+import { randomMatrix, toShortfalls, zerosLike, type Matrix } from '#ml/preferences/matrix';
 import { seededRandom } from '#ml/random';
 import { hitRate } from './measure';
 import type { NumberedTuple, Predictor, Training } from './sets';

@@ -28,7 +28,7 @@ import { readSources, threadMaker } from '../forum/content';
 import { SETS } from '../search/judgedSets';
 import { sharedData } from '../sharedData';
 import { threadsHolding } from './corpus';
-import { COMMAND, forRow, measure, scratchFolder } from './processes';
+import { COMMAND, forRow, measure, program, scratchFolder } from './processes';
 import { note, type Options } from './report';
 
 export const postsOf = ({ isQuick }: Options): number => (isQuick ? 100_000 : 1_000_000);
@@ -72,7 +72,7 @@ export async function largeFolder(options: Options): Promise<string> {
     // On an empty folder, so that the model is not taken for a new one that has to label everything again.
     await measure(COMMAND, ['import', ...judgedCorpora(), '--data', data]);
     await storeLabelled(data, postsOf(options));
-    const { cpuSeconds } = await measure(COMMAND, ['import', '-', '--data', data]);
+    const { cpuSeconds } = await measure(program('catchUp'), [data]);
     note(`Indexed in ${cpuSeconds.toFixed(0)} CPU-seconds`);
   });
 }
@@ -95,7 +95,7 @@ export async function largeMeilisearch(
   mkdirSync(join(folder, 'meilisearch'), { recursive: true });
   const { url, key } = forRow(await startMeilisearchIn(join(folder, 'meilisearch')));
   const [data, env] = [join(folder, 'data'), { MEILI_URL: url, MEILI_KEY: key }];
-  const { seconds } = await measure(COMMAND, ['import', '-', '--data', data], { env });
+  const { seconds } = await measure(program('catchUp'), [data], { env });
   note(`Meilisearch is filled after ${seconds.toFixed(0)} s`);
   return { data, env };
 }

@@ -1,6 +1,7 @@
 import { likenessOf, type Cues } from './cues';
 import { FACTORS } from './factors';
-import { addScaled, dotProduct, toShortfalls } from './matrix';
+import { addScaled, dotProduct } from '../vectors';
+import { toShortfalls } from './matrix';
 import type { Placed, UserVector } from './userVector';
 
 /** How one pick departed from what the user's vector expects, as a direction among the factors. */

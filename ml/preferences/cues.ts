@@ -1,6 +1,7 @@
 import { stemmer } from 'stemmer';
-import { DIMENSIONS, normalise, wordVectors } from '../wordVectors/index';
-import { addScaled, dotProduct, meanOf } from './matrix';
+import { addScaled, dotProduct, normalise } from '../vectors';
+import { DIMENSIONS, wordVectors } from '../wordVectors/index';
+import { meanOf } from './matrix';
 
 const LEANING_SCALE = 0.2;
 const TOPIC_SCALE = 0.55;

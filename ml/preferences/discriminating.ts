@@ -1,7 +1,7 @@
 import { groupBy, mean, softmax, sum } from '../numbers';
-import { normalise } from '../wordVectors/index';
+import { addScaled, dotProduct, normalise } from '../vectors';
 import { FACTORS } from './factors';
-import { addScaled, dotProduct, indexOfLargest, meanOf, type Matrix } from './matrix';
+import { indexOfLargest, meanOf, type Matrix } from './matrix';
 import { totalOf, type PreferenceModel } from './model';
 import { FEATURE_WIDTH, type History, type Question } from './question';
 

@@ -1,6 +1,7 @@
 import type { Random } from '../random';
 import { NO_ROW, type Catalogue, type ListedPick } from './catalogue';
-import { addScaled, dotProduct, randomMatrix, toShortfalls, zerosLike, type Matrix } from './matrix';
+import { addScaled, dotProduct } from '../vectors';
+import { randomMatrix, toShortfalls, zerosLike, type Matrix } from './matrix';
 
 /** The first factor of every user is 1, which makes the first of a choice its bias. */
 export const FACTORS = 20;

@@ -1,6 +1,7 @@
 import type { Random } from '../random';
 import { NO_ROW, type Catalogue, type Listed, type ListedPick } from './catalogue';
-import { addScaled, dotProduct, randomMatrix, toShortfalls, type Matrix } from './matrix';
+import { addScaled, dotProduct } from '../vectors';
+import { randomMatrix, toShortfalls, type Matrix } from './matrix';
 import { TEXT_WIDTH } from './question';
 
 export const HIDDEN = 96;

@@ -3,7 +3,7 @@ import { lookUp, NO_ROW, type Catalogue } from './catalogue';
 import { cuesOf, cueWidth, lexiconOf, type Lexicon } from './cues';
 import type { Factors } from './factors';
 import { networkScores, readHistory, type HistoryNetwork, type Impression } from './historyNetwork';
-import { addScaled, dotProduct } from './matrix';
+import { addScaled, dotProduct } from '../vectors';
 import type { History, Question } from './question';
 import { UserVector, type Placed } from './userVector';
 

@@ -1,4 +1,5 @@
-import { addScaled, dotProduct, meanOf } from './matrix';
+import { addScaled, dotProduct } from '../vectors';
+import { meanOf } from './matrix';
 import { TRAITS } from './style';
 
 export const READING_WIDTH = 32;

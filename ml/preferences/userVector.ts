@@ -2,7 +2,8 @@ import { seededRandom, shuffled } from '../random';
 import { NO_ROW, type Listed } from './catalogue';
 import type { Cues } from './cues';
 import { FACTORS } from './factors';
-import { addScaled, dotProduct, toShortfalls } from './matrix';
+import { addScaled, dotProduct } from '../vectors';
+import { toShortfalls } from './matrix';
 import { FEATURE_WIDTH } from './question';
 
 const PASSES = 12;

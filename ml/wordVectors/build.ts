@@ -4,7 +4,8 @@ import { writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { readJsonLines } from '#core/jsonLines';
 import { loadGlove } from '../tools/glove';
-import { addTo, DIMENSIONS, dot, LEVELS, normalise, STEP, VECTORS_FILE, WORDS_FILE } from './index';
+import { addScaled, dotProduct, normalise } from '../vectors';
+import { DIMENSIONS, LEVELS, STEP, VECTORS_FILE, WORDS_FILE } from './index';
 
 const TABLE_WORDS = 50_000;
 const LEAST_THREADS = 2;
@@ -29,7 +30,7 @@ function strongestDirection(vectors: readonly Float32Array[]): Float32Array {
   let direction = normalise(new Float32Array(DIMENSIONS).fill(1));
   for (let iteration = 0; iteration < POWER_ITERATIONS; iteration++) {
     const next = new Float32Array(DIMENSIONS);
-    for (const vector of vectors) addTo(next, vector, dot(vector, direction));
+    for (const vector of vectors) addScaled(next, vector, dotProduct(vector, direction));
     direction = normalise(next);
   }
   return direction;
@@ -53,11 +54,11 @@ const words = plainWords.filter((word) => kept.has(word));
 
 const vectors = words.map((word) => Float32Array.from(glove.vectorOf(word)!));
 const mean = new Float32Array(DIMENSIONS);
-for (const vector of vectors) addTo(mean, vector, 1 / vectors.length);
-for (const vector of vectors) addTo(vector, mean, -1);
+for (const vector of vectors) addScaled(mean, vector, 1 / vectors.length);
+for (const vector of vectors) addScaled(vector, mean, -1);
 for (let dropped = 0; dropped < DROPPED_DIRECTIONS; dropped++) {
   const direction = strongestDirection(vectors);
-  for (const vector of vectors) addTo(vector, direction, -dot(vector, direction));
+  for (const vector of vectors) addScaled(vector, direction, -dotProduct(vector, direction));
 }
 
 writeFileSync(WORDS_FILE, words.join('\n'));

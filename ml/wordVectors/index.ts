@@ -52,21 +52,3 @@ function load(): WordVectors {
     },
   };
 }
-
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let index = 0; index < a.length; index++) sum += a[index]! * b[index]!;
-  return sum;
-}
-
-/** Adds a multiple of a vector to a sum. */
-export function addTo(sum: Float32Array, vector: ArrayLike<number>, factor: number): void {
-  for (let index = 0; index < sum.length; index++) sum[index]! += factor * vector[index]!;
-}
-
-/** Scales a vector to unit length, in place. Zero stays zero. */
-export function normalise(vector: Float32Array): Float32Array {
-  const length = Math.sqrt(dot(vector, vector)) || 1;
-  for (let index = 0; index < vector.length; index++) vector[index]! /= length;
-  return vector;
-}

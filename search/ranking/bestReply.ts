@@ -1,5 +1,5 @@
 import { orderReplies } from '#core/judgment';
-import { dot } from '#ml/wordVectors/index';
+import { dotProduct } from '#ml/vectors';
 import type { StoredPost, StoredThread } from '#store/readThread';
 import { analyse, answersOf, type Document } from '../indexing/document';
 import type { Query } from '../query/parseQuery';
@@ -92,7 +92,7 @@ export function measureReplies(
       accepted: Number(post === pinned && badge === 'accepted'),
       coverage: weightOf(own) / total,
       supplies: (weightOf([...own].filter((term) => !asked.has(term))) / total) ** 2,
-      meaning: dot(meaning, meaningOf(analysed.words.slice(0, MEANINGFUL_WORDS))),
+      meaning: dotProduct(meaning, meaningOf(analysed.words.slice(0, MEANINGFUL_WORDS))),
       length: Math.log1p(Math.min(post.text.length, FULL_LENGTH) / 50) / Math.log1p(FULL_LENGTH / 50),
     };
     return { post, signals };

@@ -1,4 +1,5 @@
-import { addTo, DIMENSIONS, dot, normalise } from '#ml/wordVectors/index';
+import { addScaled, dotProduct, normalise } from '#ml/vectors';
+import { DIMENSIONS } from '#ml/wordVectors/index';
 import { MEANING_SCALE } from '../indexing/document';
 import type { ResolvedQuery } from '../query/resolveQuery';
 import type { Scope, VisibleDocument } from '../scope';
@@ -81,7 +82,7 @@ export function measure(
       board: 0,
       titleFit: titles[index]!.titleFit,
       wording: titles[index]!.wording,
-      meaning: dot(query.meaning, document.meaning) / MEANING_SCALE,
+      meaning: dotProduct(query.meaning, document.meaning) / MEANING_SCALE,
     };
     let termsHeld = 0;
     terms.forEach(({ weight }, place) => {
@@ -136,11 +137,11 @@ function compareWithLeaders(documents: readonly VisibleDocument[], measured: rea
     .slice(0, LEADING_THREADS);
   const subject = new Float32Array(DIMENSIONS);
   for (const { score, document } of leaders)
-    addTo(subject, document.meaning, Math.exp(LEAD_SHARPNESS * score));
+    addScaled(subject, document.meaning, Math.exp(LEAD_SHARPNESS * score));
   normalise(subject);
   measured.forEach(({ signals }, index) => {
     const { meaning, forumId, board } = documents[index]!;
-    signals.agreement = dot(subject, meaning) / MEANING_SCALE;
+    signals.agreement = dotProduct(subject, meaning) / MEANING_SCALE;
     signals.board =
       leaders.filter(({ document }) => document.forumId === forumId && document.board === board).length /
       LEADING_THREADS;

@@ -1,4 +1,5 @@
-import { dot, wordVectors } from '#ml/wordVectors/index';
+import { dotProduct } from '#ml/vectors';
+import { wordVectors } from '#ml/wordVectors/index';
 import { rarity } from '../indexing/statistics';
 import type { ResolvedQuery } from '../query/resolveQuery';
 import type { Scope } from '../scope';
@@ -46,5 +47,5 @@ export function compareTitles(
 
 function nearnessOf(word: Word, vectors: readonly Float32Array[]): number {
   const { vector } = senseOf(word);
-  return vector ? vectors.reduce((most, other) => Math.max(most, dot(vector, other)), 0) : 0;
+  return vector ? vectors.reduce((most, other) => Math.max(most, dotProduct(vector, other)), 0) : 0;
 }

@@ -1,4 +1,5 @@
-import { addTo, DIMENSIONS, normalise, wordVectors } from '#ml/wordVectors/index';
+import { addScaled, normalise } from '#ml/vectors';
+import { DIMENSIONS, wordVectors } from '#ml/wordVectors/index';
 import type { Word } from './tokens';
 
 const HALF_WEIGHT_RANK = 1000;
@@ -26,7 +27,7 @@ export function meaningOf(words: Iterable<Word>, weightOf: (word: Word) => numbe
     if (word.isStopWord || seen.has(word.term)) continue;
     seen.add(word.term);
     const { vector } = senseOf(word);
-    if (vector) addTo(sum, vector, weightOf(word));
+    if (vector) addScaled(sum, vector, weightOf(word));
   }
   return normalise(sum);
 }

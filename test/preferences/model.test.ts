@@ -7,7 +7,8 @@ import { interGroupDistances, mostTelling } from '#ml/preferences/discriminating
 import { encodeText } from '#ml/preferences/encoder/index';
 import { addNetworkSlopes, newHistoryNetwork } from '#ml/preferences/historyNetwork';
 import { fitPreferences } from '#ml/preferences/fit';
-import { dotProduct, randomMatrix } from '#ml/preferences/matrix';
+import { dotProduct } from '#ml/vectors';
+import { randomMatrix } from '#ml/preferences/matrix';
 import { PreferenceModel } from '#ml/preferences/model';
 import { FEATURE_WIDTH, READING_WIDTH, TEXT_WIDTH } from '#ml/preferences/question';
 import { retrain } from '#ml/preferences/retrain';

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { Piscina } from 'piscina';
 import { packagePath } from '#core/paths';
 import { PARSING_THREAD_LIMITS, THREAD_LIMITS } from '#core/threadLimits';
@@ -13,6 +14,9 @@ import {
   type Outcome,
   type RunnerHealth,
 } from './runner';
+
+// The threads keep the cores busy already, and helpers for each one's quick collections only spin beside them.
+setFlagsFromString('--no-parallel-scavenge');
 
 const MOST_THREADS = 4;
 const FETCHES_PER_THREAD = 256;

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { packagePath } from '#core/paths';
 import { openGraph, type RunGraph } from '../../onnxSession';
 import { clipped, tokenise } from '../../text/tokens';
-import { normalise } from '../../wordVectors/index';
+import { normalise } from '../../vectors';
 import { READING_WIDTH, TEXT_WIDTH } from '../question';
 import { styleOf } from '../style';
 import { INPUT_WIDTH, inputsOf } from './inputs';
