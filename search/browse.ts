@@ -55,6 +55,5 @@ export async function related(scope: Scope, threadId: number): Promise<ThreadVie
     .filter(({ document }) => document.threadId !== threadId && document.answerCount > 0)
     .filter(({ signals }) => signals.coverage >= LEAST_COVERAGE)
     .slice(0, RELATED_THREADS)
-    .flatMap(({ document }) => scope.thread(document.threadId) ?? [])
-    .map((other) => ({ ...toLink(other), answerCount: answersOf(other).length }));
+    .map(({ document }) => ({ ...toLink(document), answerCount: document.answerCount }));
 }

@@ -1,6 +1,7 @@
 import type { SearchResult, ThreadSummary } from '#core/api/search';
 import type { StoredPost, StoredThread } from '#store/readThread';
 import { answersOf } from './indexing/document';
+import type { VisibleDocument } from './scope';
 import { bestPassage, highlights, opening, type TermWeights } from './text/passage';
 
 const QUESTION_CHARACTERS = 200;
@@ -44,6 +45,10 @@ export function toResult(thread: StoredThread, answer: StoredPost, weights = NO_
   };
 }
 
-export function toLink({ id, title, forum }: StoredThread): SearchResult['duplicates'][number] {
-  return { threadId: String(id), title, forum };
+export function toLink({
+  threadId,
+  titleText,
+  forumName,
+}: VisibleDocument): SearchResult['duplicates'][number] {
+  return { threadId: String(threadId), title: titleText, forum: forumName };
 }

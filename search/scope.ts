@@ -10,6 +10,7 @@ import { lookUpTerms, readTotals, type KnownTerm, type Totals } from './indexing
 export interface VisibleDocument extends Document {
   titleText: string;
   board: string | null;
+  forumName: string;
   forumWeight: number;
 }
 
@@ -49,10 +50,11 @@ export class Scope {
       id: number;
       title: string;
       board: string | null;
+      name: string;
       weight: number;
       isStale: number;
     }>(
-      `SELECT threads.id, title, category AS board, weight,
+      `SELECT threads.id, title, category AS board, name, weight,
          EXISTS (SELECT 1 FROM index_queue WHERE thread_id = threads.id AND NOT is_background) AS isStale
        FROM json_each(?) CROSS JOIN threads ON threads.id = value JOIN forums ON forums.id = forum_id
        WHERE NOT is_hidden AND ${threadIsVisibleTo(this.store, this.viewer)}`,
@@ -65,8 +67,8 @@ export class Scope {
     );
     const changed = rows.flatMap(({ id, isStale }) => (isStale ? (this.#analyse(id) ?? []) : []));
     return [...indexed, ...changed].map((document) => {
-      const { title, board, weight } = rowsById.get(document.threadId)!;
-      return Object.assign(document, { titleText: title, board, forumWeight: weight });
+      const { title, board, name, weight } = rowsById.get(document.threadId)!;
+      return Object.assign(document, { titleText: title, board, forumName: name, forumWeight: weight });
     });
   }
 

@@ -158,10 +158,7 @@ function show(
   const thread = scope.thread(document.threadId);
   const answer = thread && bestReply(thread, document, query, resolved);
   if (!thread || !answer) return undefined;
-  const links = duplicates
-    .slice(0, SHOWN_DUPLICATES)
-    .flatMap((id) => scope.thread(id) ?? [])
-    .map(toLink);
+  const links = duplicates.slice(0, SHOWN_DUPLICATES).map(toLink);
   return { result: { ...toResult(thread, answer, weights), duplicates: links }, rowId: answer.rowId };
 }
 

@@ -6,6 +6,7 @@ import { resolveQuery } from './query/resolveQuery';
 import { isAttested, wordsStartingWith, type KnownWord } from './query/vocabulary';
 import { duplicateFolder } from './ranking/duplicates';
 import type { Match } from './ranking/rank';
+import { toLink } from './results';
 import type { Scope } from './scope';
 import { rarityOf } from './text/meaning';
 import { fold, termOf, wordsOf } from './text/tokens';
@@ -63,11 +64,7 @@ export async function suggest(scope: Scope, text: string): Promise<Suggestions> 
     queries: completions.map((word) => text + word.slice(prefix.length)),
     threads: duplicateFolder(best)(best)
       .slice(0, THREADS)
-      .map(({ document: { threadId, titleText, forumId } }) => ({
-        threadId: String(threadId),
-        title: titleText,
-        forum: forums.find(({ id }) => id === forumId)?.name ?? '',
-      })),
+      .map(({ document }) => toLink(document)),
   };
 }
 

@@ -6,6 +6,7 @@ import { migrate } from './migrate';
 
 export const DATABASE_FILE = 'unbury.db';
 const BUSY_TIMEOUT_MS = 30_000;
+const MAPPED_BYTES = 2e9;
 
 /** One SQLite connection that prepares each statement once. Parameters are positional, or one object of named ones. */
 export class Store {
@@ -116,6 +117,8 @@ export function connectStore(folder: string, { readonly }: { readonly: boolean }
     timeout: BUSY_TIMEOUT_MS,
   });
   db.pragma('synchronous = NORMAL');
+  // Searches read pages from all over the file, and a mapping saves a system call and a copy for each.
+  if (readonly) db.pragma(`mmap_size = ${MAPPED_BYTES}`);
   return new Store(db, folder);
 }
 

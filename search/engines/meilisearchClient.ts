@@ -9,7 +9,9 @@ export type MeilisearchSettings = NonNullable<Settings['meilisearch']>;
 const CHECK_TIMEOUT_MS = 5000;
 
 export function connectMeilisearch({ url, key }: MeilisearchSettings, timeoutMs: number): Meilisearch {
-  return new Meilisearch({ host: url, apiKey: key, timeout: timeoutMs });
+  // It sends a compressed answer in pieces, and the last one waits 40 ms for the others to be acknowledged.
+  const requestInit = { headers: { 'accept-encoding': 'identity' } };
+  return new Meilisearch({ host: url, apiKey: key, timeout: timeoutMs, requestInit });
 }
 
 /** Each installation has an index of its own, so that several can share a server. */

@@ -9,9 +9,12 @@ import {
   type WeightedTerm,
 } from './candidateIndex';
 
-/** How many postings one search reads, and from how many lists. They bound its time however large the index is. */
-const POSTINGS_BUDGET = 80_000;
+/** About how many postings one search reads, and from how many lists. They bound its time however large the index is. */
+const POSTINGS_BUDGET = 20_000;
 const MOST_LISTS = 120;
+/** A list is cut short only if it turns out this long. */
+const MOST_POSTINGS = 80_000;
+const SCORE_BINS = 1024;
 
 const TIER_PREFIXES = ['a', 'b', 'c'];
 const FORUM_PREFIX = 'f';
@@ -70,8 +73,9 @@ export class SqliteIndex implements CandidateIndex {
 
   #best(request: CandidateRequest): Candidates {
     const lists = request.terms
-      .flatMap(({ id, weight }) =>
-        TIERS.map(({ impact }, tier) => ({
+      .flatMap(({ id, weight, threads }) =>
+        TIERS.map(({ impact, usualShare }, tier) => ({
+          likelyLength: threads * usualShare,
           token: tokenOf(TIER_PREFIXES[tier]!, id),
           score: weight * impact,
         })),
@@ -80,18 +84,21 @@ export class SqliteIndex implements CandidateIndex {
     const scores = new Float32Array(this.store.count('SELECT max(thread_id) FROM search_documents') + 1);
     const found: number[] = [];
     let budget = POSTINGS_BUDGET;
-    for (const { token, score } of lists.slice(0, MOST_LISTS)) {
-      const ids = this.#postings(token, request, 'ASC', budget);
+    let isComplete = lists.length <= MOST_LISTS;
+    for (const { token, score, likelyLength } of lists.slice(0, MOST_LISTS)) {
+      // Part of a list would favour the threads that were stored first, so one that does not fit is passed over.
+      if (likelyLength > budget && found.length > request.limit) {
+        isComplete = false;
+        continue;
+      }
+      const ids = this.#postings(token, request, 'ASC', MOST_POSTINGS);
       for (const id of ids) {
         if (scores[id] === 0) found.push(id);
         scores[id]! += score;
       }
-      if ((budget -= ids.length) <= 0) break;
+      budget -= ids.length;
     }
-    return {
-      threadIds: highest(found, scores, request.limit + 1),
-      isComplete: budget > 0 && lists.length <= MOST_LISTS,
-    };
+    return { threadIds: highest(found, scores, request.limit + 1), isComplete };
   }
 
   /** With one term there is nothing to add up, so the reading stops at the limit. */
@@ -156,12 +163,18 @@ function restrictionOf({ required, filter }: CandidateRequest): string {
   return clauses.join('');
 }
 
-/** The ids with the highest scores, and among equals the latest. Only those that can make the cut are sorted. */
+/** The ids with the highest scores, and among near equals the latest. Only those that can make the cut are sorted. */
 function highest(ids: readonly number[], scores: Float32Array, limit: number): number[] {
-  const values = new Float32Array(ids.length);
-  ids.forEach((id, index) => (values[index] = scores[id]!));
-  const least = values.sort()[values.length - limit] ?? 0;
-  const above = ids.filter((id) => scores[id]! > least).sort((a, b) => scores[b]! - scores[a]! || b - a);
-  const tied = ids.filter((id) => scores[id] === least).slice(above.length - limit);
-  return [...above, ...tied.reverse()];
+  let most = 0;
+  for (const id of ids) most = Math.max(most, scores[id]!);
+  const binOf = (id: number): number => Math.floor(((SCORE_BINS - 1) * scores[id]!) / most);
+  const counts = new Uint32Array(SCORE_BINS);
+  for (const id of ids) counts[binOf(id)]!++;
+  let least = SCORE_BINS - 1;
+  for (let count = counts[least]!; count < limit && least > 0;) count += counts[--least]!;
+  const above: number[] = [];
+  const tied: number[] = [];
+  for (const id of ids) if (binOf(id) >= least) (binOf(id) > least ? above : tied).push(id);
+  above.sort((a, b) => scores[b]! - scores[a]! || b - a);
+  return [...above, ...tied.slice(above.length - limit).reverse()];
 }

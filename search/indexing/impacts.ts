@@ -3,11 +3,12 @@ import type { Document } from './document';
 /**
  * Engines index each term of a document once, in a tier that says how much the term can add to its score.
  * So the best candidates for a common word are found without reading every thread that holds it.
+ * `usualShare` is about how many of a term's threads hold it in that tier.
  */
 export const TIERS = [
-  { name: 'strong', leastFrequency: 2.5, impact: 0.8 },
-  { name: 'medium', leastFrequency: 0.8, impact: 0.52 },
-  { name: 'weak', leastFrequency: 0, impact: 0.27 },
+  { name: 'strong', leastFrequency: 2.5, impact: 0.8, usualShare: 0.1 },
+  { name: 'medium', leastFrequency: 0.8, impact: 0.52, usualShare: 0.3 },
+  { name: 'weak', leastFrequency: 0, impact: 0.27, usualShare: 0.6 },
 ] as const;
 
 /** Fixed lengths stand in for the averages, so that a document's tiers do not depend on the others. */

@@ -2,7 +2,7 @@ import type { Document } from '../indexing/document';
 import type { Match } from './rank';
 
 export interface Folded extends Pick<Match, 'document'> {
-  duplicates: number[];
+  duplicates: Match['document'][];
 }
 
 const LEAST_OVERLAP = 0.85;
@@ -25,6 +25,11 @@ const HASH_FACTORS = [
 export function duplicateFolder(matches: readonly Match[]): (selection: readonly Match[]) => Folded[] {
   const buckets = new Map<number, Match>();
   const originals = new Map<Match, Match>();
+  const known = new Map<Match, Set<number>>();
+  const termsOf = (match: Match): Set<number> => {
+    if (!known.has(match)) known.set(match, distinctIn(questionOf(match.document)));
+    return known.get(match)!;
+  };
   for (const match of matches) {
     const question = questionOf(match.document);
     const keys = HASH_FACTORS.map(
@@ -32,7 +37,7 @@ export function duplicateFolder(matches: readonly Match[]): (selection: readonly
     );
     const original = keys
       .map((key) => buckets.get(key))
-      .find((other) => other?.termsHeld === match.termsHeld && isSame(other.document, match.document));
+      .find((other) => other?.termsHeld === match.termsHeld && isSame(termsOf(other), termsOf(match)));
     if (original) originals.set(match, original);
     else for (const key of keys) buckets.set(key, match);
   }
@@ -41,7 +46,7 @@ export function duplicateFolder(matches: readonly Match[]): (selection: readonly
     for (const match of selection) {
       const original = originals.get(match) ?? match;
       const group = groups.get(original);
-      if (group) group.duplicates.push(match.document.threadId);
+      if (group) group.duplicates.push(match.document);
       else groups.set(original, { document: match.document, duplicates: [] });
     }
     return [...groups.values()];
@@ -56,17 +61,19 @@ function questionOf({ title, problem }: Document): Uint32Array[] {
 
 function leastHash(question: readonly Uint32Array[], factor: number): number {
   let least = 0x7fffffff;
-  for (const ids of question) for (const id of ids) least = Math.min(least, Math.imul(id, factor));
+  for (const ids of question) {
+    for (let at = 0; at < ids.length; at++) least = Math.min(least, Math.imul(ids[at]!, factor));
+  }
   return least;
 }
 
-function isSame(first: Document, second: Document): boolean {
-  const termsOf = (document: Document): Set<number> => {
-    const terms = new Set<number>();
-    for (const ids of questionOf(document)) for (const id of ids) terms.add(id);
-    return terms;
-  };
-  const [a, b] = [termsOf(first), termsOf(second)];
+function distinctIn(question: readonly Uint32Array[]): Set<number> {
+  const terms = new Set<number>();
+  for (const ids of question) for (const id of ids) terms.add(id);
+  return terms;
+}
+
+function isSame(a: ReadonlySet<number>, b: ReadonlySet<number>): boolean {
   const shared = [...a].filter((id) => b.has(id)).length;
   return shared >= LEAST_TERMS && shared / (a.size + b.size - shared) >= LEAST_OVERLAP;
 }
