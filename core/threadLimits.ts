@@ -6,5 +6,5 @@ import type { ResourceLimits } from 'node:worker_threads';
  */
 export const THREAD_LIMITS: ResourceLimits = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 24 };
 
-/** Parsing makes garbage fastest, and collecting it less often is worth the memory. */
-export const PARSING_THREAD_LIMITS: ResourceLimits = { ...THREAD_LIMITS, maxYoungGenerationSizeMb: 48 };
+/** Parsing and searching make garbage fastest, and collecting it less often is worth the memory. */
+export const BUSY_THREAD_LIMITS: ResourceLimits = { ...THREAD_LIMITS, maxYoungGenerationSizeMb: 48 };

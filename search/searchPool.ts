@@ -1,7 +1,7 @@
 import { Piscina } from 'piscina';
 import { fromFailure } from '#core/errors';
 import { packagePath } from '#core/paths';
-import { THREAD_LIMITS } from '#core/threadLimits';
+import { BUSY_THREAD_LIMITS, THREAD_LIMITS } from '#core/threadLimits';
 import type { Calls, Reply, ThreadSetup } from './searchThread';
 
 const CLOSE_TIMEOUT_MS = 2000;
@@ -30,7 +30,7 @@ export class SearchPool {
       // Waiting on atomics would stall the thread's open connections to Meilisearch.
       atomics: 'disabled',
       recordTiming: false,
-      resourceLimits: THREAD_LIMITS,
+      resourceLimits: this.setup.readonly ? BUSY_THREAD_LIMITS : THREAD_LIMITS,
     })
       // A thread that dies rejects its calls and is replaced.
       .on('error', () => undefined);

@@ -16,6 +16,8 @@ import { securityHeaders } from '../web/server/securityHeaders';
 /** The longest query, with every character escaped, has to fit in the address. */
 const MAX_HEADER_BYTES = 256 * 1024;
 const CLOSE_GRACE_MS = 2000;
+/** Longer than proxies keep an idle connection, or one now and then sends a request down a connection as it closes. */
+const KEEP_ALIVE_MS = 125_000;
 
 export interface SiteOptions {
   host: string;
@@ -41,7 +43,7 @@ export async function startSite(services: Services, options: SiteOptions): Promi
   const site: SiteHost = { services, log, exchanges: new AsyncLocalStorage() };
   globalThis.unburySite = site;
 
-  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES });
+  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES, keepAliveTimeout: KEEP_ALIVE_MS });
   const port = await listen(server, options);
   const address = `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   const loading = loadNext(host, port);

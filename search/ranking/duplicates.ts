@@ -61,9 +61,7 @@ function questionOf({ title, problem }: Document): Uint32Array[] {
 
 function leastHash(question: readonly Uint32Array[], factor: number): number {
   let least = 0x7fffffff;
-  for (const ids of question) {
-    for (let at = 0; at < ids.length; at++) least = Math.min(least, Math.imul(ids[at]!, factor));
-  }
+  for (const ids of question) for (const id of ids) least = Math.min(least, Math.imul(id, factor));
   return least;
 }
 

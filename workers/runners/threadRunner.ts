@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { Piscina } from 'piscina';
 import { packagePath } from '#core/paths';
-import { PARSING_THREAD_LIMITS, THREAD_LIMITS } from '#core/threadLimits';
+import { BUSY_THREAD_LIMITS, THREAD_LIMITS } from '#core/threadLimits';
 import type { JobInput, JobName, JobOutput } from '../jobs';
 import type { ThreadJob } from '../jobThread';
 import {
@@ -71,7 +71,7 @@ export class ThreadRunner implements JobRunner {
         // Waiting on atomics would stall the thread's open connections and its browser between jobs.
         atomics: 'disabled',
         recordTiming: false,
-        resourceLimits: lane === 'model' ? THREAD_LIMITS : PARSING_THREAD_LIMITS,
+        resourceLimits: lane === 'model' ? THREAD_LIMITS : BUSY_THREAD_LIMITS,
       })
         // A thread that dies rejects its jobs and is replaced; nothing is left to do for an idle one.
         .on('error', () => undefined);
