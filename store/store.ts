@@ -6,6 +6,7 @@ import { migrate } from './migrate';
 
 export const DATABASE_FILE = 'unbury.db';
 const BUSY_TIMEOUT_MS = 30_000;
+const CACHE_KIB = 6000;
 const MAPPED_BYTES = 2e9;
 
 /** One SQLite connection that prepares each statement once. Parameters are positional, or one object of named ones. */
@@ -90,7 +91,7 @@ export async function openStore(folder: string): Promise<Store> {
     createPrivately(join(folder, DATABASE_FILE));
     db = new Database(join(folder, DATABASE_FILE), { timeout: BUSY_TIMEOUT_MS });
     await migrate(db);
-    db.pragma('synchronous = NORMAL');
+    tune(db);
     db.pragma('foreign_keys = ON');
     return new Store(db, folder);
   } catch (error) {
@@ -116,10 +117,16 @@ export function connectStore(folder: string, { readonly }: { readonly: boolean }
     fileMustExist: true,
     timeout: BUSY_TIMEOUT_MS,
   });
-  db.pragma('synchronous = NORMAL');
+  tune(db);
   // Searches read pages from all over the file, and a mapping saves a system call and a copy for each.
   if (readonly) db.pragma(`mmap_size = ${MAPPED_BYTES}`);
   return new Store(db, folder);
+}
+
+function tune(db: Database.Database): void {
+  db.pragma('synchronous = NORMAL');
+  // Each thread has a connection, and the system keeps the file's pages for all of them.
+  db.pragma(`cache_size = -${CACHE_KIB}`);
 }
 
 /** The second is SQLite failing to grow the index of its write-ahead log. */

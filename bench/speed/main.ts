@@ -6,14 +6,25 @@ import { endRow } from './processes';
 import { note, TABLE_HEAD, tableLine, type Row } from './report';
 import { busy } from './rows/busy';
 import { crawl, memory } from './rows/crawl';
-import { growth } from './rows/growth';
+import { growth, streams } from './rows/growth';
 import { label } from './rows/label';
 import { pages } from './rows/pages';
 import { prepare, search } from './rows/search';
 import { start } from './rows/start';
 import { workers } from './rows/workers';
 
-const ROWS: Record<string, Row> = { start, search, busy, pages, workers, growth, crawl, label, memory };
+const ROWS: Record<string, Row> = {
+  start,
+  search,
+  busy,
+  pages,
+  workers,
+  growth,
+  crawl,
+  label,
+  memory,
+  streams,
+};
 const CHOICES: Record<string, Row> = { ...ROWS, prepare };
 
 const { values, positionals } = parseArgs({

@@ -28,6 +28,11 @@ export function atMost(ratio: number, most: number): Verdict {
   return { ratio, target: `at most ${most}`, isMet: ratio <= most };
 }
 
+/** Peak memory differs by a tenth between two runs of the same work. */
+export function sameMemory(ratio: number): Verdict {
+  return atMost(ratio, 1.1);
+}
+
 /** Three significant digits, which is more than a shared machine repeats. */
 export function figure(value: number, unit = ''): string {
   return `${value.toLocaleString('en', { maximumSignificantDigits: 3 })} ${unit}`.trim();

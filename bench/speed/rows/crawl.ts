@@ -2,12 +2,10 @@ import { connectStore } from '#store/store';
 import { PAGES_PER_THREAD, startForums } from '../forums';
 import { installCrawlee } from '../peers';
 import { COMMAND, measure, program, scratchFolder, type Usage } from '../processes';
-import { atLeast, atMost, figure, note, type Finding, type Options } from '../report';
+import { atLeast, figure, note, sameMemory, type Finding, type Options } from '../report';
 import { median, takeTurns } from '../timing';
 
 const MOST_MIB = 500;
-/** Peak memory differs by this much between two runs of the same crawl. */
-const SAME_MEMORY = 1.1;
 
 interface Crawled extends Usage {
   posts: number;
@@ -97,5 +95,5 @@ export async function* memory({ isQuick }: Options): AsyncGenerator<Finding> {
   }
   const [small = NaN, large = NaN] = peaks;
   const shown = { ours: figure(large, 'MiB'), beside: figure(small, 'MiB') };
-  yield { what: 'peak memory at ten times the pages', ...shown, ...atMost(large / small, SAME_MEMORY) };
+  yield { what: 'peak memory at ten times the pages', ...shown, ...sameMemory(large / small) };
 }

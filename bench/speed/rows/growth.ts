@@ -5,7 +5,7 @@ import type { Thread } from '#core/thread';
 import { readSources, threadMaker, type ThreadMaker } from '../../forum/content';
 import { threadsHolding, writeThreads } from '../corpus';
 import { COMMAND, measure, scratchFolder } from '../processes';
-import { atMost, figure, type Finding, type Options } from '../report';
+import { atMost, figure, sameMemory, type Finding, type Options } from '../report';
 import { STAFF_PATHS, startSite, type Site } from '../site';
 import { median, millisecondsOf, repeat } from '../timing';
 
@@ -38,9 +38,28 @@ async function* compare(posts: number, run: (posts: number) => Promise<Times>): 
     };
 }
 
-async function imported(threads: Iterable<Thread>): Promise<{ data: string; time: number }> {
+/** The peak memory of import and export, from a size at which the caches are full. */
+export async function* streams({ isQuick }: Options): AsyncGenerator<Finding> {
+  const makeThread = threadMaker(await readSources(true), 4);
+  const posts = isQuick ? 3000 : 30_000;
+  const peaksAt = async (size: number): Promise<Record<'import' | 'export', number>> => {
+    const { data, peakMiB } = await imported(threadsHolding(size, makeThread));
+    return { import: peakMiB, export: (await measure(COMMAND, ['export', '--data', data])).peakMiB };
+  };
+  const [small, large] = [await peaksAt(posts), await peaksAt(GROWTH * posts)];
+  for (const task of ['import', 'export'] as const)
+    yield {
+      what: `peak memory of ${task}, ${figure(GROWTH * posts, 'posts')}`,
+      ours: figure(large[task], 'MiB'),
+      beside: `${figure(posts, 'posts')} ${figure(small[task], 'MiB')}`,
+      ...sameMemory(large[task] / small[task]),
+    };
+}
+
+async function imported(threads: Iterable<Thread>): Promise<{ data: string; time: number; peakMiB: number }> {
   const [file, data] = [await writeThreads(join(scratchFolder(), 'threads.jsonl'), threads), scratchFolder()];
-  return { data, time: 1000 * (await measure(COMMAND, ['import', file, '--data', data])).seconds };
+  const { seconds, peakMiB } = await measure(COMMAND, ['import', file, '--data', data]);
+  return { data, time: 1000 * seconds, peakMiB };
 }
 
 async function folderTasks(threads: Iterable<Thread>): Promise<Times> {
