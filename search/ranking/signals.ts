@@ -32,6 +32,8 @@ export interface Measured {
 const SATURATION = 4;
 const HALF_BREADTH_TERMS = 15;
 const LEADING_THREADS = 10;
+/** Reading a title costs more than all else that is measured, and seldom lifts a thread from further down. */
+const COMPARED_TITLES = 70;
 const LEAD_SHARPNESS = 3;
 const PAIR_REACH = 3;
 const FIELD_SHAPES = [
@@ -53,13 +55,8 @@ export function measure(
   terms.forEach(({ id }, place) => (places[id] = place + 1));
   const frequencies = new Float32Array(terms.length);
   const together = new Float32Array(terms.length ** 2);
-  const titles = compareTitles(
-    documents.map(({ titleText }) => titleText),
-    query,
-    scope,
-  );
 
-  const measured = documents.map((document, index): Measured => {
+  const measured = documents.map((document): Measured => {
     frequencies.fill(0);
     for (const [first, second] of pairs) together[first * terms.length + second] = 0;
     for (const { field, weight, lengthEffect } of FIELD_SHAPES) {
@@ -80,8 +77,8 @@ export function measure(
       pairs: 0,
       agreement: 0,
       board: 0,
-      titleFit: titles[index]!.titleFit,
-      wording: titles[index]!.wording,
+      titleFit: 0,
+      wording: 0,
       meaning: dotProduct(query.meaning, document.meaning) / MEANING_SCALE,
     };
     let termsHeld = 0;
@@ -104,7 +101,20 @@ export function measure(
     signals.words /= best;
     signals.pairs /= best;
   }
-  compareWithLeaders(documents, measured);
+  const leading = measured
+    .map(({ signals }, index) => ({
+      score: signals.words + signals.meaning,
+      document: documents[index]!,
+      signals,
+    }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, COMPARED_TITLES);
+  compareTitles(
+    leading.map(({ document }) => document.titleText),
+    query,
+    scope,
+  ).forEach((title, index) => Object.assign(leading[index]!.signals, title));
+  compareWithLeaders(documents, measured, leading.slice(0, LEADING_THREADS));
   return measured;
 }
 
@@ -130,11 +140,11 @@ function tally(
 }
 
 /** Sets the signals that compare a thread with the leading ones, of which the best count most. */
-function compareWithLeaders(documents: readonly VisibleDocument[], measured: readonly Measured[]): void {
-  const leaders = measured
-    .map(({ signals }, index) => ({ score: signals.words + signals.meaning, document: documents[index]! }))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, LEADING_THREADS);
+function compareWithLeaders(
+  documents: readonly VisibleDocument[],
+  measured: readonly Measured[],
+  leaders: readonly { score: number; document: VisibleDocument }[],
+): void {
   const subject = new Float32Array(DIMENSIONS);
   for (const { score, document } of leaders)
     addScaled(subject, document.meaning, Math.exp(LEAD_SHARPNESS * score));
