@@ -6,7 +6,7 @@ import { migrate } from './migrate';
 
 export const DATABASE_FILE = 'unbury.db';
 const BUSY_TIMEOUT_MS = 30_000;
-const CACHE_KIB = 6000;
+const CACHE_KIB = { usual: 6000, counting: 64_000 };
 const MAPPED_BYTES = 2e9;
 
 /** One SQLite connection that prepares each statement once. Parameters are positional, or one object of named ones. */
@@ -61,6 +61,11 @@ export class Store {
   transaction<Result>(work: () => Result): Result {
     if (this.db.inTransaction) return work();
     return this.#writing(() => this.db.transaction(work).immediate());
+  }
+
+  /** For a connection that counts over the whole record again and again, as the admin's pages do. */
+  cacheMore(): void {
+    this.db.pragma(`cache_size = -${CACHE_KIB.counting}`);
   }
 
   close(): void {
@@ -126,7 +131,7 @@ export function connectStore(folder: string, { readonly }: { readonly: boolean }
 function tune(db: Database.Database): void {
   db.pragma('synchronous = NORMAL');
   // Each thread has a connection, and the system keeps the file's pages for all of them.
-  db.pragma(`cache_size = -${CACHE_KIB}`);
+  db.pragma(`cache_size = -${CACHE_KIB.usual}`);
 }
 
 /** The second is SQLite failing to grow the index of its write-ahead log. */

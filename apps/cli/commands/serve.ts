@@ -45,6 +45,7 @@ async function serve(
     import('../site'),
   ]);
   const { settings, log } = installation;
+  installation.store.cacheMore();
   const services = createServices(installation);
   const site = await startSite(services, { ...options, publicUrl: settings.publicUrl, log });
   const stopped = stopSignal();
