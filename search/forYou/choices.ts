@@ -42,12 +42,14 @@ export function ballotOf(thread: StoredThread, wanted?: StoredPost): Ballot {
 
 /** Whether the asker answered it with more about the problem, and a fix came later. No taste makes that the better reply. */
 export function wasTriedInVain({ posts }: StoredThread, answer: StoredPost): boolean {
-  const [next, ...later] = posts.slice(posts.indexOf(answer) + 1);
+  const place = posts.indexOf(answer);
+  const next = posts[place + 1];
   return (
     answer.judgment.badge === undefined &&
     next?.judgment.kind === 'details' &&
+    next.author !== '' &&
     next.author === posts[0]!.author &&
-    later.some(({ judgment }) => judgment.badge !== undefined)
+    posts.findLastIndex(({ judgment }) => judgment.badge !== undefined) > place + 1
   );
 }
 
