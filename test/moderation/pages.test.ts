@@ -140,6 +140,18 @@ describeNeeding(['chromium'], 'a moderator in the browser', () => {
     );
   });
 
+  it('takes nothing down unconfirmed, before the scripts have loaded', async () => {
+    const [{ threadId }] = await search('towels smell musty');
+    const { page } = await open('/help', 'admin');
+    await page.route('**/_next/**/*.js', (route) => route.abort());
+    await page.goto(`/threads/${threadId}`);
+    await page.locator('.question').getByText('Moderate').click();
+    const form = page.locator('form', { hasText: 'Take down this thread' });
+    await form.getByRole('button').click();
+    expect(await form.evaluate((element: HTMLFormElement) => element.checkValidity())).toBe(false);
+    expect((await site.request(`/threads/${threadId}`)).status).toBe(200);
+  });
+
   it('takes nothing down unconfirmed, without JavaScript', async () => {
     const [{ threadId }] = await search('towels smell musty');
     const status = async () => (await site.request(`/threads/${threadId}`)).status;

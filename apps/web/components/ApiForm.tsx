@@ -1,7 +1,7 @@
 'use client';
 
 import { useRouter } from 'next/navigation';
-import { useState, useTransition, type ReactNode, type SubmitEvent } from 'react';
+import { useState, useSyncExternalStore, useTransition, type ReactNode, type SubmitEvent } from 'react';
 import { messageOf } from '#core/errors';
 import type { Method } from '../api/route';
 import { withQuery } from '../text/addresses';
@@ -26,12 +26,19 @@ interface ApiFormProps<Output> {
   children: ReactNode;
 }
 
+const neverChanges = () => (): void => undefined;
+
 /** A plain form that posts to an API route. With JavaScript it stays on the page and shows a failure in place. */
 export function ApiForm<Output = unknown>(props: ApiFormProps<Output>): ReactNode {
   const { method = 'POST', fields = {}, next, onDone } = props;
   const router = useRouter();
   const [isBusy, startWork] = useTransition();
   const [outcome, setOutcome] = useState<{ failure?: string }>();
+  const isScripted = useSyncExternalStore(
+    neverChanges,
+    () => true,
+    () => false,
+  );
   const action = withQuery(props.action, { _method: method !== 'POST' && method, _next: next });
 
   function submit(event: SubmitEvent<HTMLFormElement>): void {
@@ -68,13 +75,11 @@ export function ApiForm<Output = unknown>(props: ApiFormProps<Output>): ReactNod
       {Object.entries(fields).map(([name, value]) => (
         <input key={name} type="hidden" name={name} value={String(value)} />
       ))}
-      {props.confirm && (
-        <noscript>
-          <label className="check">
-            <input type="checkbox" required />
-            {props.confirm}
-          </label>
-        </noscript>
+      {props.confirm && !isScripted && (
+        <label className="check unscripted">
+          <input type="checkbox" required />
+          {props.confirm}
+        </label>
       )}
       {props.children}
       {outcome?.failure && (
