@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Overview } from '#core/api/search';
 import { hasRole } from '#core/viewer';
+import { counted } from '#core/counted';
 import { Empty, Notice, ShortList } from '../components/parts';
 import { ResultList } from '../components/search/ResultCard';
 import { SearchBox } from '../components/search/SearchBox';
@@ -8,7 +9,7 @@ import { Shell } from '../components/Shell';
 import { Strata } from '../components/Strata';
 import { definePage } from '../server/page';
 import { forumPath } from '../text/addresses';
-import { countOf, formatNumber } from '../text/format';
+import { formatNumber } from '../text/format';
 
 const FORUMS_LISTED = 12;
 
@@ -57,7 +58,7 @@ function Hero({ answers, forums }: { answers: number; forums: number }): ReactNo
         </h1>
         <SearchBox isLarge />
         <p>
-          {forums > 0 && `${countOf(answers, 'answer')} from ${countOf(forums, 'forum')}. `}
+          {forums > 0 && `${counted(answers, 'answer')} from ${counted(forums, 'forum')}. `}
           Paste an error, a whole question or a thread’s address.
         </p>
       </div>

@@ -5,11 +5,6 @@ export function formatNumber(value: number): string {
   return numbers.format(value);
 }
 
-/** Such as "1 reply" or "1,204 replies". */
-export function countOf(count: number, one: string, many = `${one}s`): string {
-  return `${formatNumber(count)} ${count === 1 ? one : many}`;
-}
-
 export function formatPercent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }

@@ -1,6 +1,6 @@
 import type { PostView } from '#core/api/thread';
 import { ANSWER_THRESHOLD, type Kind } from '#core/thread';
-import { countOf } from './format';
+import { counted } from '#core/counted';
 
 type OtherKind = Exclude<Kind, 'solution' | 'attempt'>;
 
@@ -36,6 +36,6 @@ export function countKinds(posts: readonly { kind: Kind }[]): string {
   }
   return [...counts]
     .sort(([a, aCount], [b, bCount]) => Number(a === 'other') - Number(b === 'other') || bCount - aCount)
-    .map(([kind, count]) => countOf(count, NAMES[kind].one, NAMES[kind].many))
+    .map(([kind, count]) => counted(count, NAMES[kind].one, NAMES[kind].many))
     .join(', ');
 }

@@ -1,10 +1,10 @@
+import { counted } from '#core/counted';
 import { EmailField, NewPasswordField, PasswordField, ROLE_POWERS } from '../../components/account/parts';
 import { ApiForm } from '../../components/ApiForm';
 import { Field } from '../../components/Field';
 import { Panel } from '../../components/Panel';
 import { Shell } from '../../components/Shell';
 import { definePage } from '../../server/page';
-import { countOf } from '../../text/format';
 
 export default definePage({
   role: 'reader',
@@ -67,7 +67,7 @@ export default definePage({
             next="/"
             className="row spread"
           >
-            <p>You are signed in on {countOf(sessions, 'browser')}.</p>
+            <p>You are signed in on {counted(sessions, 'browser')}.</p>
             <button className="button">Sign out everywhere</button>
           </ApiForm>
         </Panel>

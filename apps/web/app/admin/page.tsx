@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { z } from 'zod';
 import { pageNumberSchema } from '#core/api/accounts';
 import { DEFAULT_CRAWL_SETTINGS, type ForumStatus } from '#core/api/forums';
+import { counted } from '#core/counted';
 import { AddForum } from '../../components/admin/AddForum';
 import { AdminShell } from '../../components/admin/AdminShell';
 import { CrawlActions, CrawlProgress, refreshSeconds, StateBadge } from '../../components/admin/forumParts';
@@ -10,7 +11,7 @@ import { Live } from '../../components/Live';
 import { Empty, Pager } from '../../components/parts';
 import { definePage } from '../../server/page';
 import { withQuery } from '../../text/addresses';
-import { countOf, formatNumber } from '../../text/format';
+import { formatNumber } from '../../text/format';
 
 const FORUMS_PER_PAGE = 25;
 /** What needs attention comes first. Pausing a crawl does not move it. */
@@ -25,7 +26,7 @@ export default definePage({
       .toSorted((a, b) => (URGENCY[b.state] ?? 0) - (URGENCY[a.state] ?? 0));
     const sum = (figure: 'threads' | 'answers'): number =>
       forums.reduce((total, forum) => total + forum[figure], 0);
-    const about = `${countOf(sum('answers'), 'answer')} in ${countOf(sum('threads'), 'thread')} from ${countOf(forums.length, 'forum')}`;
+    const about = `${counted(sum('answers'), 'answer')} in ${counted(sum('threads'), 'thread')} from ${counted(forums.length, 'forum')}`;
     return (
       <AdminShell section="Forums" about={forums.length > 0 && about}>
         <Live everySeconds={refreshSeconds(forums)} />

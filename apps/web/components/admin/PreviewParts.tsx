@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Preview } from '#core/api/forums';
 import { ANSWER_THRESHOLD } from '#core/thread';
-import { authorName, countOf, formatPercent, shorten } from '../../text/format';
+import { counted } from '#core/counted';
+import { authorName, formatPercent, shorten } from '../../text/format';
 import { kindLabel } from '../../text/kinds';
 import { Day, OutwardLink } from '../parts';
 import { engineLabel } from './crawlChoices';
@@ -68,7 +69,7 @@ export function SampleThread({ sample: { url, title, category, posts } }: { samp
       {list(0, POSTS_UNFOLDED)}
       {posts.length > POSTS_UNFOLDED && (
         <details className="disclosure">
-          <summary>{countOf(posts.length - POSTS_UNFOLDED, 'more reply', 'more replies')}</summary>
+          <summary>{counted(posts.length - POSTS_UNFOLDED, 'more reply', 'more replies')}</summary>
           {list(POSTS_UNFOLDED)}
         </details>
       )}

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { CrawlAction, ForumStatus } from '#core/api/forums';
 import { formatDuration } from '#core/durations';
-import { countOf, formatNumber } from '../../text/format';
+import { counted } from '#core/counted';
+import { formatNumber } from '../../text/format';
 import { Action } from '../Action';
 import { Notice, OutwardLink, Tabs } from '../parts';
 import { AdminShell } from './AdminShell';
@@ -110,7 +111,7 @@ export function LanguageNotice({ forum: { threads, foreignThreads } }: OfForum):
   if (foreignThreads === 0) return null;
   return (
     <Notice tone={foreignThreads * 10 > threads ? 'warning' : undefined}>
-      {countOf(foreignThreads, 'thread is', 'threads are')} not in English, out of {formatNumber(threads)}.
+      {counted(foreignThreads, 'thread is', 'threads are')} not in English, out of {formatNumber(threads)}.
       The model reads only English, so in other languages it goes by who replied and when, and keeps a reply
       when in doubt. Search finds those threads too, with more noise.
     </Notice>

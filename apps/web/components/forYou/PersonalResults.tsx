@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { QUICK_QUESTIONS, type Feed } from '#core/api/forYou';
-import { countOf } from '../../text/format';
+import { counted } from '#core/counted';
 import { Icon } from '../Icon';
 import { Notice } from '../parts';
 import { ResultCard } from '../../components/search/ResultCard';
@@ -46,11 +46,11 @@ export function PersonalResults({ results, picks }: Feed): ReactNode {
 /** What the page goes by, or that it has too little. */
 export function Basis({ picks, forums }: Feed): ReactNode {
   const blocked = forums.filter(({ stance }) => stance === 'block').length;
-  const leftOut = blocked > 0 && ` Results from ${countOf(blocked, 'blocked forum')} are left out.`;
+  const leftOut = blocked > 0 && ` Results from ${counted(blocked, 'blocked forum')} are left out.`;
   if (picks > 0) {
     return (
       <p className="hint basis">
-        Answers are chosen from {countOf(picks, 'vote')} of yours.{leftOut}{' '}
+        Answers are chosen from {counted(picks, 'vote')} of yours.{leftOut}{' '}
         <a href="/for-you/data">See or erase your data</a>
       </p>
     );

@@ -1,7 +1,8 @@
 import { Fragment, type ReactNode } from 'react';
 import type { ReviewItem } from '#core/api/moderation';
 import type { PostView } from '#core/api/thread';
-import { authorName, countOf, shorten } from '../../text/format';
+import { counted } from '#core/counted';
+import { authorName, shorten } from '../../text/format';
 import { kindLabel } from '../../text/kinds';
 import { Badge } from '../parts';
 import { Post, PostBody } from '../thread/Post';
@@ -16,7 +17,7 @@ export function InThread({ item: { posts, postId } }: { item: ReviewItem }): Rea
     const between = post.position - (posts[index - 1]?.position ?? -1) - 1;
     return (
       <Fragment key={post.id}>
-        {between > 0 && <p className="review-gap">{countOf(between, 'more reply', 'more replies')}</p>}
+        {between > 0 && <p className="review-gap">{counted(between, 'more reply', 'more replies')}</p>}
         {post.id === postId ? (
           <Post post={post} className="under-review" marks={<Marks post={post} />} />
         ) : (

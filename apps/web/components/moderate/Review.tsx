@@ -2,7 +2,7 @@
 
 import { useEffect, useState, type ReactNode } from 'react';
 import type { ReviewItem } from '#core/api/moderation';
-import { countOf } from '../../text/format';
+import { counted } from '#core/counted';
 import { Empty } from '../parts';
 import { isShortcut } from '../Shortcuts';
 import { ALL_CHOICES, CHOICES, type Choice } from './choices';
@@ -59,7 +59,7 @@ export function Review({ items, threads }: ReviewProps): ReactNode {
         <progress max={items.length} value={items.length - open.length} aria-label="Posts reviewed" />
         <p className="hint" role="status">
           {items.length - open.length} of {items.length} done
-          {current && `, about ${countOf(Math.ceil((open.length * SECONDS_PER_POST) / 60), 'minute')} left`}
+          {current && `, about ${counted(Math.ceil((open.length * SECONDS_PER_POST) / 60), 'minute')} left`}
           {review.unsaved > 0 && ' · saving'}
         </p>
         <button className="button small" onClick={() => setList(!isList)}>

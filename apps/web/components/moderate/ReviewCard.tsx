@@ -1,8 +1,9 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { ReviewItem } from '#core/api/moderation';
 import type { Explanation } from '#core/api/thread';
+import { counted } from '#core/counted';
 import { threadPath } from '../../text/addresses';
-import { countOf, formatPercent, threadTitle } from '../../text/format';
+import { formatPercent, threadTitle } from '../../text/format';
 import { fetchExplanation } from '../thread/fetchExplanation';
 import { Reasons } from '../thread/Reasons';
 import { reasonOf } from './choices';
@@ -48,7 +49,7 @@ export function ReviewCard({ entry: { item, problem }, next, children }: ReviewC
         <p className="meta">
           <bdi className="forum-name">{item.forum}</bdi>
           <a href={threadPath(item.threadId, item.postId, { order: 'posted' })} target="_blank">
-            Open the thread ({countOf(item.replyCount, 'reply', 'replies')})
+            Open the thread ({counted(item.replyCount, 'reply', 'replies')})
           </a>
         </p>
         <h2 dir="auto">{threadTitle(item.title)}</h2>

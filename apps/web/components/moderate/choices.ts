@@ -1,6 +1,6 @@
 import type { ReviewItem } from '#core/api/moderation';
 import { ANSWER_THRESHOLD, type Verdict } from '#core/thread';
-import { countOf } from '../../text/format';
+import { counted } from '#core/counted';
 
 export type Choice = Verdict | 'skip';
 
@@ -30,12 +30,12 @@ export function reasonOf({ reason, reports, shown, score = ANSWER_THRESHOLD }: R
   tone: string;
 } {
   const found =
-    shown > 0 ? ` Searches have shown this thread ${shown === 1 ? 'once' : countOf(shown, 'time')}.` : '';
+    shown > 0 ? ` Searches have shown this thread ${shown === 1 ? 'once' : counted(shown, 'time')}.` : '';
   switch (reason) {
     case 'reported':
       return {
         label: 'Reported',
-        sentence: `${countOf(reports, 'reader')} said that it is mislabelled.`,
+        sentence: `${counted(reports, 'reader')} said that it is mislabelled.`,
         tone: 'danger',
       };
     case 'edited':

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { SearchResponse, SearchResult } from '#core/api/search';
+import { counted } from '#core/counted';
 import { threadPath } from '../../text/addresses';
-import { authorName, countOf, threadTitle } from '../../text/format';
+import { authorName, threadTitle } from '../../text/format';
 import { Badge, Day, Highlighted, OutwardLink } from '../parts';
 
 type Heading = 'h2' | 'h3';
@@ -51,7 +52,7 @@ export function ResultCard({ result, heading = 'h2', children }: ResultCardProps
       </div>
       {duplicates.length > 0 && (
         <details className="duplicates">
-          <summary>{countOf(duplicates.length, 'similar thread')}</summary>
+          <summary>{counted(duplicates.length, 'similar thread')}</summary>
           <ul>
             {duplicates.map((other) => (
               <li key={other.threadId}>

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { SearchRequest, SearchResponse } from '#core/api/search';
+import { counted } from '#core/counted';
 import { searchPath } from '../../text/addresses';
-import { countOf, shorten } from '../../text/format';
+import { shorten } from '../../text/format';
 import { Empty, Notice, Pager, Tabs } from '../parts';
 import { ResultList, UnansweredCard } from './ResultCard';
 
@@ -43,7 +44,7 @@ export function Results({ request, response, isEmbedded, path, children }: Resul
           <div className="row spread result-count">
             <p>
               {response.isCapped && 'At least '}
-              {countOf(total, 'answered thread')}
+              {counted(total, 'answered thread')}
               {page > 1 && `, page ${page}`}
             </p>
             {!isEmbedded && total > 1 && <Sorting request={request} path={path} />}

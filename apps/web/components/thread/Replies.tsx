@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { PostView } from '#core/api/thread';
+import { counted } from '#core/counted';
 import { threadPath } from '../../text/addresses';
-import { countOf } from '../../text/format';
 import { countKinds } from '../../text/kinds';
 import { Notice, Pager, Tabs } from '../parts';
 import type { Order, Reading } from './layout';
@@ -21,8 +21,8 @@ export function Replies({ reading }: { reading: Reading }): ReactNode {
     <section id="replies" aria-labelledby="replies-heading">
       <div className="replies-head">
         <h2 id="replies-heading">
-          {answerCount === 0 ? 'No answer' : countOf(answerCount, 'answer')}{' '}
-          <span>in {countOf(thread.replies.length, 'reply', 'replies')}</span>
+          {answerCount === 0 ? 'No answer' : counted(answerCount, 'answer')}{' '}
+          <span>in {counted(thread.replies.length, 'reply', 'replies')}</span>
         </h2>
         <Tabs
           label="Order of the replies"
@@ -48,7 +48,7 @@ export function Replies({ reading }: { reading: Reading }): ReactNode {
       {folded.length > 0 && (
         <details className="fold" open={layout.isFoldOpen}>
           <summary data-stop>
-            <strong>{countOf(folded.length, 'other reply', 'other replies')}</strong>{' '}
+            <strong>{counted(folded.length, 'other reply', 'other replies')}</strong>{' '}
             <span>{countKinds(folded)}</span>
           </summary>
           <div className="replies">{folded.map(show)}</div>

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { PostView, ThreadView } from '#core/api/thread';
+import { counted } from '#core/counted';
 import { threadPath } from '../../text/addresses';
-import { authorName, countOf, threadTitle } from '../../text/format';
+import { authorName, threadTitle } from '../../text/format';
 import { kindLabel } from '../../text/kinds';
 import type { ThreadLayout } from './layout';
 
@@ -18,7 +19,7 @@ export function ThreadAside({ thread, layout }: { thread: ThreadView; layout: Th
               <li key={post.id}>
                 {rest.length > 0 ? (
                   <a href={threadPath(thread.threadId, post.id, { order: 'posted' })}>
-                    <span>{countOf(rest.length + 1, 'reply', 'replies')}</span>
+                    <span>{counted(rest.length + 1, 'reply', 'replies')}</span>
                   </a>
                 ) : (
                   <a
@@ -46,7 +47,7 @@ export function ThreadAside({ thread, layout }: { thread: ThreadView; layout: Th
                 </a>
                 <p className="meta">
                   <bdi>{forum}</bdi>
-                  <span>{countOf(answerCount, 'answer')}</span>
+                  <span>{counted(answerCount, 'answer')}</span>
                 </p>
               </li>
             ))}

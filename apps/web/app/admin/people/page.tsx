@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { userFilterSchema, type Invitation, type User } from '#core/api/accounts';
+import { counted } from '#core/counted';
 import { ROLE_POWERS } from '../../../components/account/parts';
 import { Action } from '../../../components/Action';
 import { AdminShell } from '../../../components/admin/AdminShell';
@@ -11,7 +12,6 @@ import { Entry, Panel } from '../../../components/Panel';
 import { Pager } from '../../../components/parts';
 import { definePage } from '../../../server/page';
 import { withQuery } from '../../../text/addresses';
-import { countOf } from '../../../text/format';
 
 /** A shorter list needs no search box. */
 const SEARCHABLE_FROM = 10;
@@ -22,7 +22,7 @@ export default definePage({
   render({ services, viewer, input: { q, page } }) {
     const { users, total, pageCount } = services.users.list(viewer, { q, page });
     return (
-      <AdminShell section="People" about={countOf(total, q ? 'matching account' : 'account')}>
+      <AdminShell section="People" about={counted(total, q ? 'matching account' : 'account')}>
         <Invitations invitations={services.users.invitations(viewer)} />
         <Panel heading="Accounts" about={Object.values(ROLE_POWERS).join(' ')}>
           {(q !== undefined || total >= SEARCHABLE_FROM) && (

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { takedownQuerySchema, type TakedownTargets } from '#core/api/takedownSearch';
+import { counted } from '#core/counted';
 import { Action } from '../../../components/Action';
 import { AdminShell } from '../../../components/admin/AdminShell';
 import { When } from '../../../components/admin/parts';
@@ -8,7 +9,7 @@ import { Entry, Panel } from '../../../components/Panel';
 import { currentExchange } from '../../../server/host';
 import { definePage } from '../../../server/page';
 import { threadPath } from '../../../text/addresses';
-import { countOf, threadTitle } from '../../../text/format';
+import { threadTitle } from '../../../text/format';
 
 const TAKE_DOWN = { action: '/api/v1/takedowns', look: 'small danger', next: '/admin/takedowns' };
 
@@ -77,7 +78,7 @@ function Targets({ threads, authors }: Omit<TakedownTargets, 'done'>): ReactNode
         <Entry
           key={threadId}
           title={<a href={threadPath(threadId)}>{threadTitle(title)}</a>}
-          facts={`${countOf(posts, 'post')} on ${forum}`}
+          facts={`${counted(posts, 'post')} on ${forum}`}
         >
           <Action
             {...TAKE_DOWN}
@@ -92,7 +93,7 @@ function Targets({ threads, authors }: Omit<TakedownTargets, 'done'>): ReactNode
         <Entry
           key={`${forum} ${author}`}
           title={<a href={threadPath(threadId, postId)}>{author}</a>}
-          facts={`${countOf(posts, 'post')} on ${forum}`}
+          facts={`${counted(posts, 'post')} on ${forum}`}
         >
           <Action
             {...TAKE_DOWN}

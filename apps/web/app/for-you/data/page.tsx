@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { z } from 'zod';
 import type { PersonalData } from '#core/api/forYou';
+import { counted } from '#core/counted';
 import { Action } from '../../../components/Action';
 import { ForumStances } from '../../../components/forYou/ForumStances';
 import { FOR_YOU } from '../../../components/forYou/ResultTabs';
@@ -9,7 +10,7 @@ import { Day, Pager } from '../../../components/parts';
 import { Shell } from '../../../components/Shell';
 import { definePage } from '../../../server/page';
 import { threadPath, withQuery } from '../../../text/addresses';
-import { countOf, threadTitle } from '../../../text/format';
+import { threadTitle } from '../../../text/format';
 
 const VOTES_PER_PAGE = 50;
 
@@ -73,7 +74,7 @@ export default definePage({
                 action="/api/v1/for-you/data"
                 method="DELETE"
                 look="danger"
-                confirm={`Erase ${countOf(votes.length, 'vote')} and your choices of forums? This cannot be undone.`}
+                confirm={`Erase ${counted(votes.length, 'vote')} and your choices of forums? This cannot be undone.`}
               >
                 Erase everything
               </Action>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { AdaptationView } from '#core/api/learning';
+import { counted } from '#core/counted';
 import { Action } from '../../../components/Action';
 import { ApiForm } from '../../../components/ApiForm';
 import { Choice } from '../../../components/Field';
@@ -8,7 +9,6 @@ import { ModerateShell } from '../../../components/moderate/ModerateShell';
 import { Entry, Panel } from '../../../components/Panel';
 import { Day, Notice } from '../../../components/parts';
 import { definePage } from '../../../server/page';
-import { countOf } from '../../../text/format';
 
 const STATES: Record<AdaptationView['state'], { label: string; tone?: string }> = {
   live: { label: 'Live', tone: 'good' },
@@ -24,8 +24,8 @@ export default definePage({
     const { forums, adaptations, labelling } = await services.learning.status(viewer);
     const total = forums.reduce((sum, { verdicts }) => sum + verdicts, 0);
     const options = [
-      ['', `All forums (${countOf(total, 'verdict')})`] as const,
-      ...forums.map(({ name, verdicts }) => [name, `${name} (${countOf(verdicts, 'verdict')})`] as const),
+      ['', `All forums (${counted(total, 'verdict')})`] as const,
+      ...forums.map(({ name, verdicts }) => [name, `${name} (${counted(verdicts, 'verdict')})`] as const),
     ];
     return (
       <ModerateShell
@@ -36,7 +36,7 @@ export default definePage({
           <>
             <Live everySeconds={2} />
             <Notice>
-              {countOf(labelling, 'thread')} still to be labelled. Search keeps answering meanwhile.
+              {counted(labelling, 'thread')} still to be labelled. Search keeps answering meanwhile.
             </Notice>
           </>
         )}
@@ -79,7 +79,7 @@ function Adaptation({ id, forum, createdAt, state, verdicts, before, after }: Ad
           <bdi>{forum ?? 'All forums'}</bdi>{' '}
           <span className={`badge ${STATES[state].tone ?? ''}`}>{STATES[state].label}</span>
           <small>
-            {countOf(verdicts, 'verdict')}, <Day time={createdAt} />
+            {counted(verdicts, 'verdict')}, <Day time={createdAt} />
           </small>
         </>
       }

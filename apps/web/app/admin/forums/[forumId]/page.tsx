@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import { z } from 'zod';
 import type { ForumStatus } from '#core/api/forums';
+import { counted } from '#core/counted';
 import {
   CrawlActions,
   CrawlProgress,
@@ -16,7 +17,7 @@ import { Panel } from '../../../../components/Panel';
 import { Notice, OutwardLink } from '../../../../components/parts';
 import { definePage } from '../../../../server/page';
 import { forumPath } from '../../../../text/addresses';
-import { countOf, formatNumber } from '../../../../text/format';
+import { formatNumber } from '../../../../text/format';
 
 export default definePage({
   role: 'admin',
@@ -89,7 +90,7 @@ function Plan({ crawl }: Required<Pick<ForumStatus, 'crawl'>>): ReactNode {
         </dd>
         <dt>Pace</dt>
         <dd>
-          {countOf(effectiveDelaySeconds, 'second')} between requests
+          {counted(effectiveDelaySeconds, 'second')} between requests
           {effectiveDelaySeconds > settings.delaySeconds &&
             ', since the forum asks for more than your setting'}
           {needsBrowser && ', through a browser'}

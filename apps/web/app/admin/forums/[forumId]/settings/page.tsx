@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { z } from 'zod';
 import type { BoardStatus, ForumStatus } from '#core/api/forums';
+import { counted } from '#core/counted';
 import { Action } from '../../../../../components/Action';
 import { engineOptions } from '../../../../../components/admin/crawlChoices';
 import { CredentialFields, PaceFields } from '../../../../../components/admin/CrawlFields';
@@ -9,7 +10,7 @@ import { ApiForm } from '../../../../../components/ApiForm';
 import { Choice, Field } from '../../../../../components/Field';
 import { Panel } from '../../../../../components/Panel';
 import { definePage } from '../../../../../server/page';
-import { countOf, formatNumber } from '../../../../../text/format';
+import { formatNumber } from '../../../../../text/format';
 
 export default definePage({
   role: 'admin',
@@ -88,7 +89,7 @@ export default definePage({
         <Panel heading="Remove the forum" about="This cannot be undone.">
           <div className="row spread">
             <p className="grows">
-              Its {countOf(threads, 'thread')} leave search, pages, feeds and exports at once, with their
+              Its {counted(threads, 'thread')} leave search, pages, feeds and exports at once, with their
               verdicts and votes.
             </p>
             <Action
@@ -96,7 +97,7 @@ export default definePage({
               method="DELETE"
               look="danger"
               next="/admin"
-              confirm={`Remove ${name} and its ${countOf(threads, 'thread')} for good?`}
+              confirm={`Remove ${name} and its ${counted(threads, 'thread')} for good?`}
             >
               Remove the forum
             </Action>
